@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --constraint constraints.txt
+PROTOS := $(wildcard protos/afterturn/v1/*.proto)
+STUBS ?= services
+
+.PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval fuzz constraints
+
+install: .venv/.installed
+
+demo: install
+	$(BIN)/afterturn demo
+
+run: install
+	$(BIN)/afterturn up
+
+test: .venv/.dev
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix --quiet --exit-zero .
+	$(BIN)/ruff format .
+
+generate: .venv/generate/.installed
+	PATH=.venv/generate/bin:$$PATH python protos/generate.py $(STUBS)
+
+check-generated: .venv/generate/.installed
+	fresh=$$(mktemp -d) && trap 'rm -rf $$fresh' EXIT && $(MAKE) --silent generate STUBS=$$fresh && \
+	  diff -r -x __pycache__ $$fresh/afterturn/v1 services/afterturn/v1
+
+constraints: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --group dev --group bench --group fuzz \
+	  --universal --python-version 3.11 --no-header --no-annotate --output-file constraints.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --python $(BIN)/python --editable .
+	touch $@
+
+.venv/.dev: .venv/.installed
+	$(INSTALL) --python $(BIN)/python --editable '.[adk,claude,langgraph,openai-agents]' --group dev
+	touch $@
+
+.venv/.bench .venv/.fuzz: .venv/.%: .venv/.dev
+	$(INSTALL) --python $(BIN)/python --group $*
+	touch $@
+
+.venv/generate/.installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/generate
+	$(BIN)/uv pip install --quiet --python .venv/generate/bin/python --group generate
+	touch $@

@@ -1,0 +1,1 @@
+"""Self-hosted sessions and long-term memory for AI agents."""
