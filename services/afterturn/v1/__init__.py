@@ -1,0 +1,1 @@
+"""Generated from protos/afterturn/v1 by `make generate`."""
