@@ -1,0 +1,3 @@
+from afterturn.cli import main
+
+main()
