@@ -1,0 +1,78 @@
+"""Transformer models run by ONNX Runtime. Every call blocks, so async code makes it in a thread."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding, Tokenizer
+
+from afterturn.embedding.files import MINILM, model_files
+from afterturn.embedding.vectors import Floats, unit
+from afterturn.errors import SetupError
+
+MAX_TOKENS = 256
+TOKENS_PER_BATCH = 512
+
+Pooling = Literal["mean", "cls"]
+
+
+class _Transformer:
+    def __init__(self, model: str, threads: int) -> None:
+        files = model_files(model)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
+            self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+        except Exception as error:  # Neither library has a root for its errors.
+            raise SetupError(f"The model {model} could not be loaded: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._input_names = [model_input.name for model_input in self._session.get_inputs()]
+
+    def _outputs(self, encodings: Sequence[Encoding]) -> list[Floats]:
+        """The model's first output for each input."""
+        outputs: dict[int, Floats] = {}
+        for batch in _batches([len(encoding) for encoding in encodings]):
+            ids = np.array([encodings[row].ids for row in batch], dtype=np.int64)
+            inputs = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.array([encodings[row].type_ids for row in batch], dtype=np.int64),
+            }
+            output = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
+            outputs.update(zip(batch, output, strict=True))
+        return [outputs[row] for row in range(len(encodings))]
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Rows of equal length, so that no time goes on padding."""
+    rows_by_length: dict[int, list[int]] = {}
+    for row, length in enumerate(lengths):
+        rows_by_length.setdefault(length, []).append(row)
+    for length, rows in rows_by_length.items():
+        size = TOKENS_PER_BATCH // max(length, 1)
+        for start in range(0, len(rows), size):
+            yield rows[start : start + size]
+
+
+class LocalEmbedder(_Transformer):
+    def __init__(self, model: str = MINILM, *, pooling: Pooling = "mean", threads: int = 1) -> None:
+        super().__init__(model, threads)
+        self._pooling = pooling
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """A row of length 1 for each of one or more texts."""
+        outputs = self._outputs([self._tokenizer.encode(text) for text in texts])
+        return unit(np.array([tokens.mean(axis=0) if self._pooling == "mean" else tokens[0] for tokens in outputs]))
+
+
+class CrossEncoder(_Transformer):
+    def score(self, query: str, texts: Sequence[str]) -> Floats:
+        """A logit for each text: the higher, the better it answers the query."""
+        outputs = self._outputs([self._tokenizer.encode(query, text) for text in texts])
+        return np.array([logits[-1] for logits in outputs], dtype=np.float32)
