@@ -147,7 +147,7 @@ def socket_url(data_dir: Path) -> Iterator[str]:
 @asynccontextmanager
 async def embedded_postgres(data_dir: Path, **settings: str) -> AsyncIterator[EmbeddedPostgres]:
     """Postgres for the length of the block, created on first use. Keywords are server settings."""
-    data_dir = data_dir.absolute()
+    data_dir = Path.cwd() / data_dir
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = try_lock(data_dir / "postgres.lock")
     if lock is None:

@@ -1,0 +1,1 @@
+"""Everything on one machine: `afterturn up` and `afterturn demo`."""
