@@ -1,0 +1,107 @@
+"""Calls on memory pipelines and their runs."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from afterturn.client import paths
+from afterturn.client.calls import Calls, Empty, given
+from afterturn.client.types import ActorResult, Pipeline, Run, Trigger
+from afterturn.errors import InvalidArgument
+
+
+class PipelineCalls(Calls):
+    async def create_pipeline(
+        self,
+        session_store: str,
+        memory_store: str,
+        *,
+        display_name: str | None = None,
+        model: str | None = None,
+        instructions: str | None = None,
+        trigger: Trigger | None = None,
+        schedule: str | None = None,
+        session_filter: str | None = None,
+        max_tokens_per_run: int | None = None,
+    ) -> Pipeline:
+        policy = _policy(model, instructions, trigger, schedule, session_filter, max_tokens_per_run)
+        body = {"session_store": session_store, "memory_store": memory_store, "display_name": display_name}
+        return await self._call("POST", "memory-pipelines", Pipeline, {**body, "dreamer_policy": policy})
+
+    async def get_pipeline(self, pipeline: str) -> Pipeline:
+        return await self._call("GET", _pipeline(pipeline), Pipeline)
+
+    def list_pipelines(self, *, limit: int | None = None) -> AsyncIterator[Pipeline]:
+        return self._list("memory-pipelines", "memory_pipelines", Pipeline, limit)
+
+    async def update_pipeline(
+        self,
+        pipeline: str,
+        *,
+        display_name: str | None = None,
+        model: str | None = None,
+        instructions: str | None = None,
+        trigger: Trigger | None = None,
+        schedule: str | None = None,
+        session_filter: str | None = None,
+        max_tokens_per_run: int | None = None,
+    ) -> Pipeline:
+        """Changes the settings that are given. An empty string or 0 clears one."""
+        policy = _policy(model, instructions, trigger, schedule, session_filter, max_tokens_per_run)
+        body = given({"display_name": display_name})
+        if not (mask := ",".join([*body, *(f"dreamer_policy.{name}" for name in policy)])):
+            raise InvalidArgument("nothing to update: give a display name or a setting")
+        body["dreamer_policy"] = policy
+        return await self._call("PATCH", _pipeline(pipeline), Pipeline, body, query={"update_mask": mask})
+
+    async def delete_pipeline(self, pipeline: str) -> None:
+        await self._call("DELETE", _pipeline(pipeline), Empty)
+
+    async def run_pipeline(
+        self, pipeline: str, *, actor_ids: list[str] | None = None, from_start: bool = False, dry_run: bool = False
+    ) -> Run:
+        """Starts a run and returns at once; see `wait_for_run`."""
+        if actor_ids == []:
+            raise InvalidArgument("actor_ids is empty: name an actor, or leave it out to run for all")
+        body = {"actor_ids": actor_ids, "from_start": from_start, "dry_run": dry_run}
+        return await self._call("POST", f"{_pipeline(pipeline)}/run", Run, body)
+
+    async def get_run(self, name: str) -> Run:
+        return await self._call("GET", _run(name), Run)
+
+    async def wait_for_run(self, name: str) -> Run:
+        """The run once it has ended, in whatever state."""
+        pause = 0.05
+        while (run := await self.get_run(name)).state == "RUNNING":
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, 2)
+        return run
+
+    def list_runs(self, pipeline: str, *, limit: int | None = None) -> AsyncIterator[Run]:
+        return self._list(f"{_pipeline(pipeline)}/runs", "pipeline_runs", Run, limit)
+
+    def list_actor_results(self, run: str, *, limit: int | None = None) -> AsyncIterator[ActorResult]:
+        return self._list(f"{_run(run)}/actors", "actor_results", ActorResult, limit)
+
+    async def apply_run(self, name: str) -> Run:
+        """Starts to commit what a dry run proposed."""
+        return await self._call("POST", f"{_run(name)}:apply", Run, {})
+
+    async def revert_run(self, name: str) -> Run:
+        """Starts to undo the run's changes."""
+        return await self._call("POST", f"{_run(name)}:revert", Run, {})
+
+    async def cancel_run(self, name: str) -> Run:
+        return await self._call("POST", f"{_run(name)}:cancel", Run, {})
+
+
+def _policy(*settings: object) -> dict[str, object]:
+    names = ("model", "instructions", "trigger", "schedule", "session_filter", "max_tokens_per_run")
+    return given(dict(zip(names, settings, strict=True)))
+
+
+def _pipeline(pipeline: str) -> str:
+    return paths.top_level(pipeline, "memory-pipelines")
+
+
+def _run(name: str) -> str:
+    return paths.resource(name, "memory-pipelines", "runs")

@@ -1,0 +1,230 @@
+"""What the client returns. Fields are those of the REST API, and `msgspec.json.encode` turns any of these into JSON."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+
+from afterturn.client.exact_json import decode_value
+
+Permission = Literal["READ", "WRITE"]
+PrincipalType = Literal["USER", "SERVICE_PRINCIPAL"]
+SessionOrder = Literal["create_time asc", "create_time desc", "last_activity_time asc", "last_activity_time desc"]
+Trigger = Literal["MANUAL_ONLY", "SCHEDULED", "ALWAYS_ON"]
+
+
+class Record(msgspec.Struct, frozen=True):
+    """Enums are plain strings here, so that a newer server's values do not break this client."""
+
+
+class Store(Record, frozen=True, kw_only=True):
+    name: str
+    description: str = ""
+    metadata: dict[str, str] = {}
+    creator_user_id: str = ""
+    create_time: datetime | None = None
+    update_time: datetime | None = None
+
+
+class SessionStore(Store, frozen=True, kw_only=True):
+    session_store_id: str = ""
+
+
+class MemoryStore(Store, frozen=True, kw_only=True):
+    display_name: str = ""
+
+
+class Actor(Record, frozen=True, omit_defaults=True):
+    """A session store gives the first three figures, a memory store the last two."""
+
+    actor_id: str
+    session_count: int = 0
+    item_count: int = 0
+    last_activity_time: datetime | None = None
+    entry_count: int = 0
+    update_time: datetime | None = None
+
+
+class Session(Record, frozen=True):
+    name: str
+    session_id: str
+    actor_id: str
+    create_time: datetime
+    last_activity_time: datetime
+    update_time: datetime | None = None
+    parent_session_id: str = ""
+    root_session_id: str = ""
+    forked_from_session_id: str = ""
+    metadata: dict[str, str] = {}
+    revision: int = 0
+    item_count: int = 0
+
+
+class NewItem(Record, frozen=True, omit_defaults=True):
+    """An item to append. It is skipped if the session already holds its `dedupe_key`."""
+
+    data: Any
+    dedupe_key: str | None = None
+    event_time: datetime | None = None
+
+
+class ItemHeader(Record, frozen=True, omit_defaults=True):
+    item_id: str
+    create_time: datetime
+    event_time: datetime | None = None
+    dedupe_key: str | None = None
+
+
+class Item(ItemHeader, frozen=True, kw_only=True):
+    """`raw` is the item's JSON text exactly as it was appended."""
+
+    raw: msgspec.Raw = msgspec.field(name="data")
+
+    @property
+    def data(self) -> Any:
+        """The JSON value, decoded anew each time."""
+        return decode_value(self.raw)
+
+    def __repr__(self) -> str:
+        return f"Item(item_id={self.item_id!r}, data={self.data!r})"
+
+
+class Appended(Record, frozen=True):
+    """`items` leaves out those that were skipped for their `dedupe_key`."""
+
+    revision: int = 0
+    items: list[ItemHeader] = msgspec.field(default_factory=list, name="session_items")
+
+
+class Entry(Record, frozen=True):
+    name: str = ""
+    actor_id: str = ""
+    path: str = ""
+    content: str = ""
+    description: str = ""
+    session_id: str = ""
+    source_type: str = ""
+    pinned: bool = False
+    etag: str = ""
+    create_time: datetime | None = None
+    update_time: datetime | None = None
+
+
+class SearchResult(Record, frozen=True):
+    entry: Entry = msgspec.field(name="managed_memory_entry")
+    score: float = 0.0
+
+
+class Source(Record, frozen=True):
+    session: str = ""
+    item_id: str = ""
+    quote: str = ""
+    event_time: datetime | None = None
+
+
+class Fact(Record, frozen=True):
+    text: str
+    sources: list[Source] = []
+
+
+class EntryChange(Record, frozen=True):
+    path: str
+    before: Entry | None = None
+    after: Entry | None = None
+
+
+class Change(Record, frozen=True):
+    name: str = ""
+    actor_id: str = ""
+    source_type: str = ""
+    run: str = ""
+    create_time: datetime | None = None
+    entries_added: int = 0
+    entries_updated: int = 0
+    entries_deleted: int = 0
+    entries: list[EntryChange] = []
+
+
+class Extraction(Record, frozen=True):
+    name: str = ""
+    entries: list[Entry] = []
+
+
+class DreamerPolicy(Record, frozen=True):
+    model: str = ""
+    instructions: str = ""
+    trigger: str = "MANUAL_ONLY"
+    schedule: str = ""
+    session_filter: str = ""
+    max_tokens_per_run: int = 0
+
+
+class Pipeline(Record, frozen=True):
+    name: str
+    session_store: str
+    memory_store: str
+    display_name: str = ""
+    dreamer_policy: DreamerPolicy = DreamerPolicy()
+    etag: str = ""
+    next_run_time: datetime | None = None
+    create_time: datetime | None = None
+    update_time: datetime | None = None
+
+
+class RunStats(Record, frozen=True):
+    sessions_read: int = 0
+    items_read: int = 0
+    items_unreadable: int = 0
+    entries_added: int = 0
+    entries_updated: int = 0
+    entries_deleted: int = 0
+    facts_rejected: int = 0
+    actors_total: int = 0
+    actors_succeeded: int = 0
+    actors_failed: int = 0
+    actors_skipped: int = 0
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Run(Record, frozen=True):
+    name: str
+    state: str
+    error: str = ""
+    model: str = ""
+    dry_run: bool = False
+    stats: RunStats = RunStats()
+    create_time: datetime | None = None
+    end_time: datetime | None = None
+
+
+class ActorResult(Record, frozen=True):
+    actor_id: str
+    state: str = ""
+    error: str = ""
+    changes: list[Change] = []
+
+
+class Principal(Record, frozen=True):
+    name: str
+    principal_type: str = ""
+    admin: bool = False
+    create_time: datetime | None = None
+
+
+class Token(Record, frozen=True):
+    """`token` is the secret, and is set only when it has just been created."""
+
+    name: str
+    token: str = ""
+    create_time: datetime | None = None
+    expire_time: datetime | None = None
+
+    def __repr__(self) -> str:
+        return f"Token(name={self.name!r})"
+
+
+class Grant(Record, frozen=True):
+    principal: Principal
+    permission: str
