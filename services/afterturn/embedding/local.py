@@ -24,7 +24,6 @@ class _Transformer:
         options.intra_op_num_threads = threads
         # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        onnxruntime.disable_telemetry_events()
         try:
             self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
             self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
