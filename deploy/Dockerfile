@@ -1,0 +1,18 @@
+# From the repository's root: docker build --file deploy/Dockerfile --tag afterturn:0.1.0 .
+FROM python:3.12-slim AS build
+ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models PIP_NO_CACHE_DIR=1
+WORKDIR /src
+COPY pyproject.toml constraints.txt README.md ./
+COPY services services
+COPY gateway gateway
+RUN python -m venv /opt/afterturn && pip install --constraint constraints.txt .
+RUN python -c "from afterturn.embedding.files import MINILM, model_files; model_files(MINILM)" && chmod -R a+rX "$HF_HOME"
+
+FROM python:3.12-slim
+ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models AFTERTURN_LOG_FORMAT=json
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp afterturn
+COPY --from=build /opt/afterturn /opt/afterturn
+USER 10001
+EXPOSE 8080 50051
+ENTRYPOINT ["afterturn"]
+CMD ["serve", "gateway", "sessions", "memory", "pipelines", "worker", "--host", "0.0.0.0", "--port", "8080", "--grpc-port", "50051"]

@@ -1,0 +1,84 @@
+{{/* Leaves room for the longest role within a DNS label. */}}
+{{- define "afterturn.name" -}}
+{{- $name := contains "afterturn" .Release.Name | ternary .Release.Name (printf "%s-afterturn" .Release.Name) -}}
+{{- $name | trunc 53 | trimSuffix "-" -}}
+{{- end -}}
+
+{{/* These three take (list $ ROLE). */}}
+{{- define "afterturn.selector" -}}
+app.kubernetes.io/name: afterturn
+app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
+app.kubernetes.io/component: {{ last . }}
+{{- end -}}
+
+{{- define "afterturn.labels" -}}
+{{ include "afterturn.selector" . }}
+app.kubernetes.io/version: {{ (first .).Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
+{{- end -}}
+
+{{- define "afterturn.metadata" -}}
+name: {{ include "afterturn.name" (first .) }}-{{ last . }}
+namespace: {{ (first .).Release.Namespace }}
+labels: {{- include "afterturn.labels" . | nindent 2 }}
+{{- end -}}
+
+{{/* Takes (list $ VARIABLE KEY). */}}
+{{- define "afterturn.secretVariable" -}}
+{{- $secret := (first .).Values.secret -}}
+- name: {{ index . 1 }}
+  valueFrom:
+    secretKeyRef:
+      name: {{ $secret.name }}
+      key: {{ get $secret.keys (last .) }}
+      optional: {{ eq (last .) "llmApiKey" }}
+{{- end -}}
+
+{{/* Takes a map. Helm reads every number as a float, and toJson keeps large ones whole. */}}
+{{- define "afterturn.variables" -}}
+{{- range $name, $value := . }}
+- name: {{ $name }}
+  value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
+{{- end }}
+{{- end -}}
+
+{{- define "afterturn.pod" -}}
+enableServiceLinks: false
+securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
+imagePullSecrets: {{- toYaml .Values.imagePullSecrets | nindent 2 }}
+{{- end -}}
+
+{{- define "afterturn.container" -}}
+image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
+envFrom: {{- toYaml .Values.envFrom | nindent 2 }}
+{{- end -}}
+
+{{/* Takes (list $ ROLE). The role's settings that are not secret, as YAML. */}}
+{{- define "afterturn.settings" -}}
+{{- $root := first . -}}
+{{- $values := $root.Values -}}
+AFTERTURN_LOG_FORMAT: json
+AFTERTURN_DRAIN_SECONDS: {{ $values.drainSeconds }}
+{{- range list "sessions" "memory" "pipelines" }}
+AFTERTURN_{{ upper . }}_ADDRESS: dns:///{{ include "afterturn.name" $root }}-{{ . }}.{{ $root.Release.Namespace }}.svc:50051
+{{- end }}
+{{- if has (last .) (list "pipelines" "worker") }}
+AFTERTURN_LLM_BASE_URL: {{ $values.llm.baseUrl | quote }}
+AFTERTURN_LLM_MODEL: {{ $values.llm.model | quote }}
+{{- end }}
+{{- if $values.tls.secretName }}
+AFTERTURN_TLS_CERT_FILE: /etc/afterturn/tls/tls.crt
+AFTERTURN_TLS_KEY_FILE: /etc/afterturn/tls/tls.key
+AFTERTURN_TLS_CA_FILE: /etc/afterturn/tls/ca.crt
+{{- end }}
+{{- if $values.oidc.issuer }}
+AFTERTURN_OIDC_ISSUER: {{ $values.oidc.issuer | quote }}
+AFTERTURN_OIDC_AUDIENCE: {{ $values.oidc.audience | quote }}
+{{- if $values.oidc.kubernetes }}
+AFTERTURN_OIDC_CA_FILE: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt
+AFTERTURN_OIDC_TOKEN_FILE: /var/run/secrets/kubernetes.io/serviceaccount/token
+{{- end }}
+{{- end }}
+{{- end -}}

@@ -1,0 +1,28 @@
+{{- if .Values.migration.enabled }}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- include "afterturn.metadata" (list $ "migrate") | nindent 2 }}
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+spec:
+  backoffLimit: 3
+  template:
+    metadata:
+      labels: {{- include "afterturn.labels" (list $ "migrate") | nindent 8 }}
+    spec:
+      {{- include "afterturn.pod" $ | nindent 6 }}
+      automountServiceAccountToken: false
+      restartPolicy: Never
+      containers:
+        - name: migrate
+          {{- include "afterturn.container" $ | nindent 10 }}
+          command: [afterturn, migrate]
+          env:
+            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" "databaseUrl") | nindent 12 }}
+            {{- include "afterturn.variables" .Values.env | indent 12 }}
+          resources: {{- toYaml .Values.migration.resources | nindent 12 }}
+          volumeMounts: {{- append .Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toYaml | nindent 12 }}
+      volumes: {{- append .Values.volumes (dict "name" "tmp" "emptyDir" dict) | toYaml | nindent 8 }}
+{{- end }}
