@@ -29,6 +29,11 @@ FIXED_SETTINGS = {"listen_addresses": "", "unix_socket_directories": ".", "port"
 _STATUS_LINE = 7  # Of postmaster.pid.
 
 
+class FolderInUse(SetupError):
+    def __init__(self, data_dir: Path) -> None:
+        super().__init__(f"The data folder {data_dir} is in use by another Afterturn. Stop it, or give --data-dir.")
+
+
 class EmbeddedPostgres:
     def __init__(self, data_dir: Path, bin_dir: Path, url: str, settings: Mapping[str, str]) -> None:
         self.url = url
@@ -151,7 +156,7 @@ async def embedded_postgres(data_dir: Path, **settings: str) -> AsyncIterator[Em
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = try_lock(data_dir / "postgres.lock")
     if lock is None:
-        raise SetupError(f"The data folder {data_dir} is in use by another Afterturn.")
+        raise FolderInUse(data_dir)
     with lock, socket_url(data_dir) as url:
         postgres = EmbeddedPostgres(data_dir, await postgres_bin_dir(), url, settings)
         try:
