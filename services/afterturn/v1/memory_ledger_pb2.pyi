@@ -102,6 +102,7 @@ class ActorProgress(_message.Message):
     ENTRIES_ADDED_FIELD_NUMBER: _builtins.int
     ENTRIES_UPDATED_FIELD_NUMBER: _builtins.int
     ENTRIES_DELETED_FIELD_NUMBER: _builtins.int
+    TALLY_FIELD_NUMBER: _builtins.int
     windows: _builtins.int
     """How many windows."""
     entries_added: _builtins.int
@@ -110,6 +111,8 @@ class ActorProgress(_message.Message):
     """Entries whose content or description changed."""
     entries_deleted: _builtins.int
     """Entries deleted."""
+    tally: _builtins.bytes
+    """The `tally` of the last of them."""
     def __init__(
         self,
         *,
@@ -117,10 +120,11 @@ class ActorProgress(_message.Message):
         entries_added: _builtins.int = ...,
         entries_updated: _builtins.int = ...,
         entries_deleted: _builtins.int = ...,
+        tally: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "tally", b"tally", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -529,12 +533,15 @@ class CommitWindowRequest(_message.Message):
     SEEN_MESSAGES_FIELD_NUMBER: _builtins.int
     ERASED_MESSAGES_FIELD_NUMBER: _builtins.int
     PROPOSE_FIELD_NUMBER: _builtins.int
+    TALLY_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Whose memory."""
     window: _builtins.int
     """One more than the `progress.windows` that was read."""
     propose: _builtins.bool
     """Change nothing, and keep this request for ApplyProposal. One for each run and actor."""
+    tally: _builtins.bytes
+    """The caller's own counts so far, kept so that they survive its crash. Never user text."""
     @_builtins.property
     def run(self) -> Global___LedgerRun:
         """Who is writing."""
@@ -571,10 +578,11 @@ class CommitWindowRequest(_message.Message):
         seen_messages: _abc.Iterable[_builtins.bytes] | None = ...,
         erased_messages: _abc.Iterable[_builtins.bytes] | None = ...,
         propose: _builtins.bool = ...,
+        tally: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["erase_time", b"erase_time", "run", b"run"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "checkpoints", b"checkpoints", "erase_time", b"erase_time", "erased_messages", b"erased_messages", "propose", b"propose", "run", b"run", "seen_messages", b"seen_messages", "steps", b"steps", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "checkpoints", b"checkpoints", "erase_time", b"erase_time", "erased_messages", b"erased_messages", "propose", b"propose", "run", b"run", "seen_messages", b"seen_messages", "steps", b"steps", "tally", b"tally", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -811,6 +819,28 @@ class ListRunChangesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRunChangesResponse: _TypeAlias = ListRunChangesResponse  # noqa: Y015
+
+@_typing.final
+class DropRunsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The resource names of the runs or extractions."""
+
+    def __init__(
+        self,
+        *,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["names", b"names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DropRunsRequest: _TypeAlias = DropRunsRequest  # noqa: Y015
 
 @_typing.final
 class DropPipelineRequest(_message.Message):

@@ -78,6 +78,11 @@ class MemoryLedgerStub(object):
                 request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesResponse.FromString,
                 _registered_method=True)
+        self.DropRuns = channel.unary_unary(
+                '/afterturn.v1.MemoryLedger/DropRuns',
+                request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.DropRunsRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
         self.DropPipeline = channel.unary_unary(
                 '/afterturn.v1.MemoryLedger/DropPipeline',
                 request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.DropPipelineRequest.SerializeToString,
@@ -152,6 +157,14 @@ class MemoryLedgerServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DropRuns(self, request, context):
+        """Drops the progress and proposals of runs that have ended and been deleted. Their
+        changes stay in history. Needs no grant.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DropPipeline(self, request, context):
         """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant.
         """
@@ -201,6 +214,11 @@ def add_MemoryLedgerServicer_to_server(servicer, server):
                     servicer.ListRunChanges,
                     request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesResponse.SerializeToString,
+            ),
+            'DropRuns': grpc.unary_unary_rpc_method_handler(
+                    servicer.DropRuns,
+                    request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.DropRunsRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'DropPipeline': grpc.unary_unary_rpc_method_handler(
                     servicer.DropPipeline,
@@ -427,6 +445,33 @@ class MemoryLedger(object):
             '/afterturn.v1.MemoryLedger/ListRunChanges',
             afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesRequest.SerializeToString,
             afterturn_dot_v1_dot_memory__ledger__pb2.ListRunChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DropRuns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryLedger/DropRuns',
+            afterturn_dot_v1_dot_memory__ledger__pb2.DropRunsRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

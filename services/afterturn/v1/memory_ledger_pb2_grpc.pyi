@@ -62,6 +62,10 @@ class MemoryLedgerStub:
     """
     ListRunChanges: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.ListRunChangesRequest, _memory_ledger_pb2.ListRunChangesResponse]
     """Gets what a run did, or proposes, to some actors. Needs READ."""
+    DropRuns: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropRunsRequest, _empty_pb2.Empty]
+    """Drops the progress and proposals of runs that have ended and been deleted. Their
+    changes stay in history. Needs no grant.
+    """
     DropPipeline: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropPipelineRequest, _empty_pb2.Empty]
     """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant."""
 
@@ -98,6 +102,10 @@ class MemoryLedgerAsyncStub(MemoryLedgerStub):
     """
     ListRunChanges: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.ListRunChangesRequest, _memory_ledger_pb2.ListRunChangesResponse]  # type: ignore[assignment]
     """Gets what a run did, or proposes, to some actors. Needs READ."""
+    DropRuns: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropRunsRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Drops the progress and proposals of runs that have ended and been deleted. Their
+    changes stay in history. Needs no grant.
+    """
     DropPipeline: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropPipelineRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant."""
 
@@ -179,6 +187,16 @@ class MemoryLedgerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_memory_ledger_pb2.ListRunChangesResponse, _abc.Awaitable[_memory_ledger_pb2.ListRunChangesResponse]]:
         """Gets what a run did, or proposes, to some actors. Needs READ."""
+
+    @_abc_1.abstractmethod
+    def DropRuns(
+        self,
+        request: _memory_ledger_pb2.DropRunsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Drops the progress and proposals of runs that have ended and been deleted. Their
+        changes stay in history. Needs no grant.
+        """
 
     @_abc_1.abstractmethod
     def DropPipeline(
