@@ -71,3 +71,7 @@ class Internal(ApiError):
 
 BY_STATUS: dict[str, type[ApiError]] = {kind.status: kind for kind in ApiError.__subclasses__()}
 BY_ERROR_CODE: dict[str, type[ApiError]] = {kind.error_code: kind for kind in ApiError.__subclasses__()}
+
+
+class Interrupted(Unavailable):
+    """A connection broke in mid-call. Callers get UNAVAILABLE if a repeat is safe, else DEADLINE_EXCEEDED."""

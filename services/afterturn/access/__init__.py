@@ -1,0 +1,1 @@
+"""Principals, tokens and grants. Every service reads this schema."""

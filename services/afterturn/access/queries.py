@@ -1,0 +1,95 @@
+"""SQL for principals and tokens."""
+
+import secrets
+from datetime import timedelta
+
+from afterturn.access.tokens import digest
+from afterturn.db.database import Queryable, Row
+
+ADMIN = "admin"
+
+
+async def principal_by_token(db: Queryable, secret: str) -> Row | None:
+    return await db.fetchrow(
+        """SELECT p.* FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
+           WHERE t.sha256 = $1 AND (t.expire_time IS NULL OR t.expire_time > now())""",
+        digest(secret),
+    )
+
+
+async def principal_by_uid(db: Queryable, uid: int) -> Row | None:
+    return await db.fetchrow("SELECT * FROM access.principals WHERE uid = $1", uid)
+
+
+async def principal_by_name(db: Queryable, name: str) -> Row | None:
+    return await db.fetchrow("SELECT * FROM access.principals WHERE name = $1", name)
+
+
+async def create_principal(db: Queryable, name: str, principal_type: int, admin: bool) -> Row | None:
+    return await db.fetchrow(
+        "INSERT INTO access.principals (name, type, admin) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING *",
+        name,
+        principal_type,
+        admin,
+    )
+
+
+async def list_principals(db: Queryable, after_name: str, limit: int) -> list[Row]:
+    return await db.fetch("SELECT * FROM access.principals WHERE name > $1 ORDER BY name LIMIT $2", after_name, limit)
+
+
+async def delete_principal(db: Queryable, name: str) -> bool:
+    """Takes its grants too, or the next holder of the name would inherit them."""
+    return bool(
+        await db.fetchval(
+            """WITH principal AS (DELETE FROM access.principals WHERE name = $1 RETURNING type),
+                    grants AS (DELETE FROM access.grants g USING principal
+                               WHERE g.principal_name = $1 AND g.principal_type IN (0, principal.type))
+               SELECT true FROM principal""",
+            name,
+        )
+    )
+
+
+async def create_token(db: Queryable, principal_name: str, secret: str, ttl: timedelta | None) -> Row | None:
+    return await db.fetchrow(
+        """INSERT INTO access.tokens (principal_uid, token_id, sha256, expire_time)
+           SELECT uid, $2, $3, now() + $4 FROM access.principals WHERE name = $1 FOR KEY SHARE
+           RETURNING *""",
+        principal_name,
+        secrets.token_hex(8),
+        digest(secret),
+        ttl,
+    )
+
+
+async def set_admin_token(db: Queryable, secret: str) -> None:
+    """Replaces the token that an earlier start configured."""
+    await db.execute(
+        """WITH admin AS (SELECT uid FROM access.principals WHERE name = $1 FOR NO KEY UPDATE)
+           INSERT INTO access.tokens (principal_uid, token_id, sha256)
+           SELECT uid, 'configured', $2 FROM admin WHERE NOT EXISTS (SELECT FROM access.tokens WHERE sha256 = $2)
+           ON CONFLICT (principal_uid, token_id) DO UPDATE SET sha256 = $2, create_time = now()""",
+        ADMIN,
+        digest(secret),
+    )
+
+
+async def list_tokens(db: Queryable, principal_uid: int, after_uid: int, limit: int) -> list[Row]:
+    return await db.fetch(
+        "SELECT * FROM access.tokens WHERE principal_uid = $1 AND uid > $2 ORDER BY uid LIMIT $3",
+        principal_uid,
+        after_uid,
+        limit,
+    )
+
+
+async def delete_token(db: Queryable, principal_name: str, token_id: str) -> bool:
+    return bool(
+        await db.fetchval(
+            """DELETE FROM access.tokens t USING access.principals p
+               WHERE p.uid = t.principal_uid AND p.name = $1 AND t.token_id = $2 RETURNING true""",
+            principal_name,
+            token_id,
+        )
+    )

@@ -1,0 +1,56 @@
+"""Applies a schema's numbered SQL files, each once, however many replicas start together."""
+
+import logging
+from importlib.resources import files
+
+import asyncpg
+
+from afterturn.db.database import Database, Queryable
+from afterturn.errors import SetupError
+
+SCHEMAS = ("access", "sessions", "memory", "pipelines")
+
+# One lock for all schemas: extensions are shared between them.
+_LOCK = 0x61667465727475
+
+log = logging.getLogger(__name__)
+
+
+async def migrate(db: Database, schema: str) -> None:
+    """A database that is ahead of this release is left alone, as happens during a rolling upgrade."""
+    if not await _pending(db, schema):
+        return
+    if (encoding := await db.fetchval("SHOW server_encoding")) != "UTF8":
+        raise SetupError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+    try:
+        async with db.transaction() as connection:
+            await connection.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
+            await connection.execute(
+                f"""CREATE SCHEMA IF NOT EXISTS {schema};
+                    CREATE TABLE IF NOT EXISTS {schema}.migrations (
+                        version integer PRIMARY KEY, apply_time timestamptz NOT NULL DEFAULT now())"""
+            )
+            for version, script in await _pending(connection, schema):
+                await connection.execute(script)
+                await connection.execute(f"INSERT INTO {schema}.migrations (version) VALUES ($1)", version)
+                log.info("migrated", extra={"schema": schema, "version": version})
+    except asyncpg.PostgresError as error:
+        reason = str(error).partition("\n")[0]
+        if 'extension "vector"' in reason or "vector.control" in reason:
+            reason += ". Install pgvector on the server, then run CREATE EXTENSION vector as a superuser"
+        raise SetupError(f"Cannot set up the schema {schema}: {reason}.") from None
+
+
+async def require_migrated(db: Database, schema: str) -> None:
+    if await _pending(db, schema):
+        raise SetupError(f"The schema {schema} is older than this release. Run `afterturn migrate`.")
+
+
+async def _pending(db: Queryable, schema: str) -> list[tuple[int, str]]:
+    exists = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = 'migrations')"
+    applied = []
+    if await db.fetchval(exists, schema):
+        applied = [row["version"] for row in await db.fetch(f"SELECT version FROM {schema}.migrations")]
+    scripts = (file for file in (files("afterturn") / schema / "migrations").iterdir() if file.name.endswith(".sql"))
+    numbered = {int(file.name.partition("_")[0]): file for file in scripts}
+    return [(version, numbered[version].read_text("utf-8")) for version in sorted(numbered) if version not in applied]

@@ -1,0 +1,9 @@
+"""Limits that belong to no single field. The protos hold those that do."""
+
+MIB = 1 << 20
+
+BODY_BYTES = 32 * MIB
+ITEM_BYTES = 16 * MIB
+ITEM_DEPTH = 200
+# Under the 4 MiB that a gRPC client reads by default.
+PAGE_BYTES = 3 * MIB

@@ -1,0 +1,1 @@
+"""What every service needs from its transport: dispatch, validation, names, masks and paging."""

@@ -1,0 +1,140 @@
+"""The gRPC port: our methods, health and reflection."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from afterturn.errors import ApiError, InvalidArgument, SetupError
+from afterturn.limits import BODY_BYTES, MIB
+from afterturn.rpc import metadata
+from afterturn.rpc.capacity import Admission
+from afterturn.rpc.methods import Method
+from afterturn.runtime import Runtime
+from afterturn.telemetry import tracing
+from afterturn.telemetry.logs import begin_request
+
+_OPTIONS = [
+    # With port reuse, a second server on a busy port would start without a word.
+    ("grpc.so_reuseport", 0),
+    # Past the body limit, so that we are the ones to name it.
+    ("grpc.max_receive_message_length", 2 * BODY_BYTES),
+    # Clients resolve our name again when they reconnect, and so find new replicas.
+    ("grpc.max_connection_age_ms", 120_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+]
+_CONCURRENT_READS = 8
+_READ_TURN_SECONDS = 1
+
+
+class GrpcServer:
+    def __init__(self, runtime: Runtime, methods: Sequence[Method]) -> None:
+        self._runtime = runtime
+        token = runtime.settings.internal_token
+        self._internal_token = token.get_secret_value().encode() if token else b""
+        self._read_turns = asyncio.Semaphore(_CONCURRENT_READS)
+        self._server = grpc.aio.server(options=_OPTIONS)
+        for service, group in groupby(methods, lambda method: method.service.full_name):
+            # Registered as streaming, a handler runs before its message is read, and can refuse it unread.
+            handlers: dict[str, Any] = {
+                method.descriptor.name: grpc.stream_unary_rpc_method_handler(partial(self._handle, method))
+                for method in group
+            }
+            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
+        public = sorted({method.service.full_name for method in methods if method.http is not None})
+        self._health = _Health(["", *public], runtime.readiness_problem)
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection([*public, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server)
+
+    async def start(self) -> int | None:
+        """Returns the TCP port."""
+        settings, port = self._runtime.settings, None
+        if settings.grpc_socket:
+            self._server.add_insecure_port(f"unix:{settings.grpc_socket}")
+        if settings.grpc_port is not None:
+            host = f"[{settings.host}]" if ":" in settings.host else settings.host
+            address = f"{host}:{settings.grpc_port}"
+            try:
+                if settings.tls_cert_file and settings.tls_key_file:
+                    pair = (settings.tls_key_file.read_bytes(), settings.tls_cert_file.read_bytes())
+                    port = self._server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+                else:
+                    port = self._server.add_insecure_port(address)
+            except RuntimeError:
+                raise SetupError(f"Cannot listen on {address}: is it in use? Choose another --grpc-port.") from None
+        await self._server.start()
+        await self._health.refresh()
+        self._runtime.repeat(self._health.refresh, seconds=5)
+        return port
+
+    async def stop(self) -> None:
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(self._runtime.settings.drain_seconds)
+
+    async def _handle(self, method: Method, _stream: object, context: Any) -> bytes:
+        headers = dict(context.invocation_metadata())
+        current_id = begin_request(headers.get(metadata.REQUEST_ID))
+        try:
+            with Admission(self._runtime.capacity) as admission, tracing.continued(headers):
+                credentials = metadata.read_credentials(headers, self._internal_token)
+                request = _parse(method, await self._read(context), admission)
+                response = await self._runtime.router.dispatch(method, request, credentials, context.time_remaining())
+                return response.SerializeToString()
+        except ApiError as error:
+            context.set_trailing_metadata([(metadata.ANSWERED, "1"), (metadata.REQUEST_ID, current_id)])
+            context.set_code(grpc.StatusCode[error.status])
+            # Longer text could pass the client's limit on metadata, and hide the status.
+            context.set_details(str(error).encode()[:2000].decode(errors="ignore"))
+            return b""
+
+    async def _read(self, context: Any) -> object:
+        """A message's size is unknown until it is read, so only a few are read at once."""
+        await self._read_turns.acquire()
+        overstayed = False
+
+        def give_way() -> None:
+            nonlocal overstayed
+            overstayed = True
+            self._read_turns.release()
+
+        slow_sender = asyncio.get_running_loop().call_later(_READ_TURN_SECONDS, give_way)
+        try:
+            return await context.read()
+        finally:
+            slow_sender.cancel()
+            if not overstayed:
+                self._read_turns.release()
+
+
+def _parse(method: Method, payload: object, admission: Admission) -> Message:
+    if not isinstance(payload, bytes) or (method.http is not None and len(payload) > BODY_BYTES):
+        raise InvalidArgument(f"The call must carry one message, within the limit of {BODY_BYTES // MIB} MiB.")
+    admission.hold(len(payload))
+    try:
+        return method.request_type.FromString(payload)
+    except DecodeError:
+        name = method.request_type.DESCRIPTOR.full_name
+        raise InvalidArgument(f"The message is not a valid {name}. Send deeply nested data as data_json.") from None
+
+
+class _Health(health.aio.HealthServicer):  # type: ignore[name-defined,misc]
+    def __init__(self, services: list[str], find_problem: Callable[[], Awaitable[str | None]]) -> None:
+        super().__init__()
+        self._services = services
+        self._find_problem = find_problem
+
+    async def refresh(self) -> None:
+        states = health_pb2.HealthCheckResponse
+        status = states.NOT_SERVING if await self._find_problem() else states.SERVING
+        for service in self._services:
+            await self.set(service, status)
+
+    async def Check(self, request: Any, context: Any) -> Any:
+        await self.refresh()
+        return await super().Check(request, context)

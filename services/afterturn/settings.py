@@ -1,0 +1,50 @@
+"""The settings that every server process shares."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, FilePath, SecretStr, model_validator
+
+from afterturn.environment import Environment
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)]
+
+
+class ServerSettings(Environment):
+    host: str = "127.0.0.1"
+    # 0 picks a free port, and None opens none.
+    port: Port | None = 8080
+    grpc_port: Port | None = 50051
+    grpc_socket: Path | None = None
+
+    database_url: SecretStr | None = None
+    database_pool_size: int = Field(default=16, ge=2)
+    auto_migrate: bool = True
+
+    admin_token: SecretStr | None = None
+    internal_token: SecretStr | None = None
+
+    sessions_address: str | None = None
+    memory_address: str | None = None
+    pipelines_address: str | None = None
+
+    tls_cert_file: FilePath | None = None
+    tls_key_file: FilePath | None = None
+    tls_ca_file: FilePath | None = None
+
+    max_concurrent_requests: int = Field(default=512, ge=1)
+    max_buffered_mib: int = Field(default=128, ge=32)
+    request_timeout_seconds: float = Field(default=300, gt=0)
+    drain_seconds: float = Field(default=20, ge=0)
+
+    log_level: LogLevel = "INFO"
+    log_format: Literal["json", "text"] = "json"
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        if bool(self.tls_cert_file) != bool(self.tls_key_file):
+            raise ValueError("set both AFTERTURN_TLS_CERT_FILE and AFTERTURN_TLS_KEY_FILE, or neither")
+        if self.internal_token and self.internal_token == self.admin_token:
+            raise ValueError("AFTERTURN_INTERNAL_TOKEN must differ from AFTERTURN_ADMIN_TOKEN")
+        return self
