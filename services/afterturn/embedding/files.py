@@ -1,5 +1,6 @@
 """Finds a model's files, in a folder or on the Hugging Face Hub."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,10 @@ MINILM = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 class ModelFiles:
     tokenizer: Path
     weights: Path
+
+    def digest(self) -> str:
+        with self.weights.open("rb") as weights:
+            return hashlib.file_digest(weights, "sha256").hexdigest()[:16]
 
 
 def model_files(model: str) -> ModelFiles:

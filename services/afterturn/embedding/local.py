@@ -19,14 +19,14 @@ Pooling = Literal["mean", "cls"]
 
 class _Transformer:
     def __init__(self, model: str, threads: int) -> None:
-        files = model_files(model)
+        self.files = model_files(model)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
-            self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(self.files.tokenizer))
+            self._session = onnxruntime.InferenceSession(self.files.weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a root for its errors.
             raise SetupError(f"The model {model} could not be loaded: {error}") from error
         self._tokenizer.no_padding()

@@ -1,0 +1,1 @@
+"""Ranks one actor's facts against a query, by keywords and by meaning."""
