@@ -1,7 +1,19 @@
+CREATE TABLE memory.stores (
+    uid bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    store_id text COLLATE "C" NOT NULL CONSTRAINT store_id_is_unique UNIQUE,
+    display_name text NOT NULL DEFAULT '',
+    description text NOT NULL,
+    metadata jsonb NOT NULL,
+    creator_uid bigint NOT NULL,
+    creator_name text NOT NULL,
+    create_time timestamptz NOT NULL DEFAULT now(),
+    update_time timestamptz NOT NULL DEFAULT now()
+);
+
 -- Every write to an actor's memory first locks this row. Erasure keeps it, so its version never repeats.
 CREATE TABLE memory.actors (
     uid bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    store_uid bigint NOT NULL REFERENCES access.stores ON DELETE CASCADE,
+    store_uid bigint NOT NULL REFERENCES memory.stores ON DELETE CASCADE,
     actor_id text COLLATE "C" NOT NULL,
     version bigint NOT NULL DEFAULT 1,
     erase_time timestamptz,
