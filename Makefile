@@ -33,6 +33,9 @@ check-generated: .venv/generate/.installed
 	fresh=$$(mktemp -d) && trap 'rm -rf $$fresh' EXIT && $(MAKE) --silent generate STUBS=$$fresh && \
 	  diff -r -x __pycache__ $$fresh/afterturn/v1 services/afterturn/v1
 
+check-deploy: .venv/.dev .venv/kubernetes/.installed
+	PATH=$(CURDIR)/.venv/kubernetes/bin:$$PATH $(BIN)/pytest -q tests/cluster $(ARGS)
+
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --group dev --group bench --group fuzz \
 	  --universal --python-version 3.11 --no-header --no-annotate --output-file constraints.txt
@@ -56,4 +59,10 @@ $(BIN)/uv:
 .venv/generate/.installed: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/generate
 	$(BIN)/uv pip install --quiet --python .venv/generate/bin/python --group generate
+	touch $@
+
+.venv/kubernetes/.installed: | .venv/.installed
+	mkdir -p $(@D)
+	$(BIN)/python -m afterturn.db.embedded.download conda-forge $(CURDIR)/$(@D) \
+	  kubernetes-helm kubernetes-server kubernetes-client etcd docker-compose
 	touch $@

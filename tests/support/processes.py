@@ -73,8 +73,10 @@ class Process:
         return Client(self.url, token=token, **options)
 
     def launch(self):
-        ports = ["--port", str(self.port), "--grpc-port", str(self.grpc_port)]
-        self._popen = subprocess.Popen([*self.command, *ports], env=self.env, stdout=self._output, stderr=self._output)
+        self._launch([*self.command, "--port", str(self.port), "--grpc-port", str(self.grpc_port)])
+
+    def _launch(self, command):
+        self._popen = subprocess.Popen(command, env=self.env, stdout=self._output, stderr=self._output)
 
     async def start(self):
         self.launch()
