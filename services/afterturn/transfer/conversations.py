@@ -1,0 +1,186 @@
+"""Sorts the messages and conversations of one file into sessions."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import PurePath
+from typing import Any
+
+from pydantic import ValidationError
+
+from afterturn.transfer import chatgpt
+from afterturn.transfer.event_times import event_time
+from afterturn.transfer.json_values import Value, one_line
+from afterturn.transfer.records import Item, Problem, Record, Session, Unreadable, describe
+
+_SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "chat_id")
+_ACTOR_KEYS = ("actor_id", "user_id", "userId")
+_LIST_KEYS = ("messages", "items", "events", "history", "conversation", "conversations", "sessions")
+# The frameworks' items are told from other JSON by one of these.
+_MESSAGE_KEYS = ("role", "type", "author", "parts", "message", "event_type")
+_REPLIES = ("assistant", "ai", "model")
+_LONGEST_OPENING = 1000
+_NOT_IN_IDS = re.compile(r"[/?#\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_NOT_IN_LABELS = re.compile(r"[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class _Message:
+    value: Value
+    time: datetime | None
+
+    @property
+    def is_reply(self) -> bool:
+        return self.value.data.get("role", self.value.data.get("type")) in _REPLIES
+
+
+class ConversationReader:
+    """Gives every session and item a name that reading the file again, also after it has grown, gives it too.
+
+    `openings` counts the unnamed conversations of the whole import that began alike.
+    """
+
+    def __init__(self, file: str, actor_id: str, openings: Counter[str]) -> None:
+        self._file = PurePath(file)
+        self._actor_id = actor_id
+        self._openings = openings
+        self._repeats: Counter[int] = Counter()
+        self._current: Session | None = None
+        self._unplaced: list[_Message] = []
+
+    def read(self, values: Iterable[Value | Problem]) -> Iterator[Record]:
+        for value in values:
+            yield from [value] if isinstance(value, Problem) else self._read(value)
+        if self._unplaced:
+            yield from self._place(self._unnamed_session(self._unplaced))
+
+    def read_row(self, value: Value, session_id: str, time: datetime | None) -> Iterator[Record]:
+        """A message whose session and time are kept beside it."""
+        if not _is_message(value.data):
+            raise Unreadable("not a message")
+        self._unplaced.append(_Message(value, time))
+        yield from self._place(self._session(value.where, session_id, {}))
+
+    def _read(self, value: Value) -> Iterator[Record]:
+        fields = value.data if isinstance(value.data, dict) else {}
+        try:
+            if isinstance(value.data, list) and any(map(_is_message, value.data)):
+                yield from self._conversation(value, value.children())
+            elif "mapping" in fields:
+                messages = (replace(value, text=json.dumps(data), data=data) for data in chatgpt.messages(fields))
+                yield from self._conversation(value, messages)
+            elif (key := _list_key(fields)) and any(map(_holds_conversation, fields[key])):
+                for conversation in value.member(key).children():
+                    yield from self._read(conversation)
+            elif key:
+                yield from self._conversation(value, value.member(key).children())
+            elif _is_message(fields):
+                yield from self._lone_message(_Message(value, event_time(fields)))
+            else:
+                yield Problem(value.where, "not a message or a conversation", foreign=True)
+        except (Unreadable, ValidationError) as error:
+            yield Problem(value.where, describe(error))
+
+    def _conversation(self, whole: Value, values: Iterable[Value]) -> Iterator[Record]:
+        fields = whole.data if isinstance(whole.data, dict) else {}
+        time = event_time(fields)
+        messages = []
+        for position, value in enumerate(values, 1):
+            if not _is_message(value.data):
+                yield Problem(value.where, f"element {position} of the conversation is not a message", foreign=True)
+                continue
+            try:
+                time = event_time(value.data) or time
+                messages.append(_Message(value, time))
+            except Unreadable as error:
+                yield Problem(value.where, f"message {position}: {error}")
+        if not messages:
+            return
+        if session_id := _first(fields, (*_SESSION_KEYS, "id")):
+            session = self._session(whole.where, session_id, fields)
+        else:
+            session = self._unnamed_session(messages, fields)
+        yield session
+        repeats: Counter[int] = Counter()
+        yield from (_item(session, message, repeats) for message in messages)
+
+    def _lone_message(self, message: _Message) -> Iterator[Record]:
+        """One that names no session belongs to the one before it or, at the top of a file, after it."""
+        fields, where = message.value.data, message.value.where
+        self._unplaced.append(message)
+        if session_id := _first(fields, _SESSION_KEYS):
+            session = self._session(where, session_id, fields)
+            if fields.get("isSidechain") and (agent_id := _first(fields, ("agentId",))):
+                yield session
+                child = self._session(where, f"{session_id}:agent-{agent_id}", fields)
+                session = replace(child, parent_session_id=session.session_id)
+            yield from self._place(session)
+        elif self._current and _first(fields, _ACTOR_KEYS) in ("", self._current.actor_id):
+            yield from self._place(self._current)
+        elif actor_id := _first(fields, _ACTOR_KEYS):
+            # A log of several people's messages, without sessions: each person gets one.
+            yield from self._place(self._session(where, f"{self._file.stem}-{actor_id}", fields))
+        elif (message.is_reply and len(self._unplaced) > 1) or len(self._unplaced) == _LONGEST_OPENING:
+            yield from self._place(self._unnamed_session(self._unplaced))
+
+    def _place(self, session: Session) -> Iterator[Record]:
+        if session != self._current:
+            self._current = session
+            yield session
+        yield from (_item(session, message, self._repeats) for message in self._unplaced)
+        self._unplaced = []
+
+    def _unnamed_session(self, messages: list[_Message], fields: Mapping[str, Any] | None = None) -> Session:
+        """Is named after its file and its first exchange, since files of one name often differ."""
+        last = next((index for index, message in enumerate(messages) if index and message.is_reply), len(messages))
+        actor_id = _first(fields or {}, _ACTOR_KEYS) or self._actor_id
+        opening = _digest([actor_id, *(message.value.data for message in messages[: last + 1])])
+        name = f"{self._file.stem[:200]}-{opening[:10]}"
+        self._openings[name] += 1
+        suffix = f"-{self._openings[name]}" if self._openings[name] > 1 else ""
+        return self._session(messages[0].value.where, name + suffix, fields or {})
+
+    def _session(self, where: str, session_id: str, fields: Mapping[str, Any]) -> Session:
+        if _NOT_IN_IDS.search(session_id) or len(session_id) > 255 or session_id in (".", ".."):
+            session_id = f"{_NOT_IN_IDS.sub('-', session_id)[:240]}-{_digest(session_id)[:10]}"
+        labels = {"imported_from": self._file.name, "title": _first(fields, ("title",))}
+        metadata = {key: _NOT_IN_LABELS.sub("", label)[:2048] for key, label in labels.items() if label}
+        return Session(where, session_id, _first(fields, _ACTOR_KEYS), metadata=metadata)
+
+
+def _item(session: Session, message: _Message, repeats: Counter[int]) -> Item:
+    """Keys an item by what it says and how often that was said before, so that other lines can be mended."""
+    value = message.value
+    digest = _digest(value.data)
+    said = hash((session.session_id, digest))
+    repeats[said] += 1
+    return Item(value.where, session.session_id, one_line(value.text), f"{digest}-{repeats[said]}", message.time)
+
+
+def _digest(data: Any) -> str:
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=12).hexdigest()
+
+
+def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> str:
+    return next((str(fields[key]) for key in keys if type(fields.get(key)) in (str, int) and fields[key] != ""), "")
+
+
+def _is_message(data: Any) -> bool:
+    return isinstance(data, dict) and any(data.get(key) for key in _MESSAGE_KEYS)
+
+
+def _list_key(fields: Mapping[str, Any]) -> str | None:
+    """The key under which a conversation has its messages. A message may have such a key too."""
+    if any(key in fields for key in ("role", "sessionId")) and not fields.get("messages"):
+        return None
+    return next((key for key in _LIST_KEYS if isinstance(fields.get(key), list)), None)
+
+
+def _holds_conversation(data: Any) -> bool:
+    if isinstance(data, list):
+        return any(map(_is_message, data))
+    return isinstance(data, dict) and not _is_message(data) and ("mapping" in data or _list_key(data) is not None)

@@ -1,0 +1,90 @@
+"""Reads whole stores from a server, for an export or a copy. It needs nothing that Databricks' service lacks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from afterturn.client import BlockingClient, types
+from afterturn.errors import NotFound, PermissionDenied
+from afterturn.transfer.records import Entry, Item, Note, Record, Session, Store
+
+# The most that Databricks' service gives.
+_ITEMS_IN_A_PAGE = 100
+
+
+def origin_key(item: types.ItemHeader) -> str:
+    """The dedupe key of every copy of an item, and of every copy of those."""
+    return item.dedupe_key or f"{item.item_id}@{item.create_time.isoformat()}"
+
+
+class StoreReader:
+    """Reads the named stores, or else all that the caller may read; and of those the given actors, or else all."""
+
+    def __init__(self, client: BlockingClient, names: Sequence[str] = (), actor_ids: Sequence[str] = ()) -> None:
+        self._client = client
+        self._names = names
+        self._actor_ids = list(dict.fromkeys(actor_ids))
+
+    def read(self) -> Iterator[Record]:
+        for store in self._stores():
+            records = self._sessions(store) if isinstance(store, types.SessionStore) else self._entries(store)
+            try:
+                first = next(records, None)
+            except PermissionDenied:
+                if self._names:
+                    raise
+                yield Note(store.name, "left out, because you have no access to it")
+                continue
+            if first or not self._actor_ids or self._has_history(store):
+                yield Store(store.name, store.description, store.metadata)
+            if first:
+                yield first
+                yield from records
+
+    def _stores(self) -> list[types.Store]:
+        """A bare id stands for the stores of both kinds that have it."""
+        stores: list[types.Store] = [*self._client.list_session_stores(), *self._client.list_memory_stores()]
+        named: set[str] = set()
+        for name in self._names:
+            matches = {store.name for store in stores if name in (store.name, store.name.partition("/")[2])}
+            if not matches:
+                raise NotFound(f"{self._client.url} has no store {name}")
+            named |= matches
+        return [store for store in stores if store.name in named or not self._names]
+
+    def _sessions(self, store: types.Store) -> Iterator[Record]:
+        actor_ids: Sequence[str | None] = self._actor_ids or [None]
+        for actor_id in actor_ids:
+            # Oldest first, so that a parent comes before its children.
+            for session in self._client.list_sessions(store.name, actor_id=actor_id, order_by="create_time asc"):
+                name, session_id = session.name, session.session_id
+                yield Session(name, session_id, session.actor_id, session.parent_session_id, session.metadata, True)
+                try:
+                    for item in self._client.list_items(store.name, session_id, page_size=_ITEMS_IN_A_PAGE):
+                        where, data = f"{name} item {item.item_id}", bytes(item.raw).decode()
+                        yield Item(where, session_id, data, origin_key(item), item.event_time or item.create_time)
+                except NotFound:
+                    yield Note(name, "was deleted while it was read")
+
+    def _entries(self, store: types.Store) -> Iterator[Record]:
+        try:
+            actor_ids = self._actor_ids or [actor.actor_id for actor in self._client.list_memory_actors(store.name)]
+        except NotFound:
+            actor_ids = sorted(self._actors_with_sessions())
+            yield Note(store.name, "cannot list its actors: read those with sessions; name any others with --actor")
+        for actor_id in actor_ids:
+            for entry in self._client.list_entries(store.name, actor_id=actor_id):
+                yield Entry(entry.name, entry)
+
+    def _has_history(self, store: types.Store) -> bool:
+        """An actor's history can outlast their entries."""
+        return isinstance(store, types.MemoryStore) and any(
+            next(self._client.list_changes(store.name, actor_id=actor_id, limit=1), None)
+            for actor_id in self._actor_ids
+        )
+
+    def _actors_with_sessions(self) -> set[str]:
+        actor_ids: set[str] = set()
+        for store in self._client.list_session_stores():
+            with suppress(PermissionDenied):
+                actor_ids.update(session.actor_id for session in self._client.list_sessions(store.name))
+        return actor_ids
