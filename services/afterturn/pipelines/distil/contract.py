@@ -1,0 +1,135 @@
+"""What a distiller is shown and what it may propose. Nothing that it returns is trusted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from afterturn.errors import AfterturnError
+
+ENTRY_CHARS = 4000
+"""An entry longer than this is split."""
+
+
+class DistillerError(AfterturnError):
+    """This actor cannot be distilled now. The text quotes no conversation."""
+
+
+class DistillerUnusableError(DistillerError):
+    """No actor can be, as with a wrong key: the run should end."""
+
+
+@dataclass(slots=True)
+class Tally:
+    """Counts that grow as the work goes on, also when it then fails."""
+
+    facts_rejected: int = 0
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Something new that the user said, and the only thing that a fact can cite."""
+
+    number: int
+    quote: str
+    """Verbatim, and free of secrets."""
+    text: str
+    """The quote on one line, with "yesterday" and the like turned into dates."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    by_user: bool
+    session: str
+    time: datetime
+    text: str
+    """Free of secrets. Shortened when the turn is only context."""
+    sentences: tuple[Sentence, ...] = ()
+    """Empty when the turn is only context: the assistant's, or one that was read before."""
+
+
+@dataclass(frozen=True, slots=True)
+class Guidance:
+    instructions: str = ""
+    own_paths: Sequence[str] = ()
+    """The actor's entries that can take more facts, last written first."""
+    shared_paths: Sequence[str] = ()
+    """Other paths that are common in the store."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A proposed fact."""
+
+    text: str
+    cites: tuple[int, ...]
+    path: str
+    description: str = ""
+    """For the entry, should this fact be the one that creates it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A stored or new fact, as it is shown for merging."""
+
+    number: int
+    text: str
+    path: str
+    time: datetime
+    """When the user last said it, or else when its entry was last written."""
+    is_new: bool
+    heading: str = ""
+    """The section that it stands in, if its entry has several."""
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """The new facts and the stored ones that bear on them or need tidying."""
+
+    facts: Sequence[Fact]
+    """Oldest first, numbered from 1. Word-for-word repeats are already merged."""
+    oversized_paths: Sequence[str] = ()
+    """Entries to split by moving facts out. Whatever is still too long afterwards is cut into numbered parts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicate:
+    """`fact` says nothing that `of` does not: it goes, and `of` gains its sources."""
+
+    fact: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
+class Supersede:
+    """The two cannot both be true now. The earlier one goes, whichever of them that is."""
+
+    fact: int
+    replaces: int
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Files a fact under another path. An entry that loses its last fact is deleted."""
+
+    fact: int
+    path: str
+    description: str = ""
+
+
+Operation = Duplicate | Supersede | Move
+
+
+class Distiller(Protocol):
+    @property
+    def token_budget(self) -> int:
+        """About how many tokens of conversation, or of facts, one call may be shown."""
+
+    async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> Sequence[Candidate]:
+        """The lasting facts in the turns' sentences."""
+
+    async def merge(self, board: Board, guidance: Guidance) -> Sequence[Operation]:
+        """What to change. A new fact that no operation removes is added under its path."""
