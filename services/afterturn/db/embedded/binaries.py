@@ -51,7 +51,7 @@ async def _download(channel: str, prefix: Path) -> None:
     print(f"Downloading Postgres {MAJOR_VERSION} and pgvector into {prefix} (once, about 40 MB)", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
     _make_public_folder(prefix)
-    command = (sys.executable, "-m", "afterturn.db.embedded.download", channel, prefix, *PACKAGES)
+    command = (sys.executable, "-P", "-m", "afterturn.db.embedded.download", channel, prefix, *PACKAGES)
     with subprocess.Popen(command, stdout=subprocess.PIPE, umask=0o022) as process:  # noqa: ASYNC220
         try:
             await exit_code(process)

@@ -1,0 +1,10 @@
+"""The server settings, with defaults for a person at a terminal."""
+
+from typing import Literal
+
+from afterturn.settings import LogLevel, ServerSettings
+
+
+class LocalSettings(ServerSettings):
+    log_level: LogLevel = "WARNING"
+    log_format: Literal["json", "text"] = "text"
