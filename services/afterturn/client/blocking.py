@@ -62,6 +62,7 @@ class BlockingClient:
     append = _waiting(Client.append)
     list_items = _iterating(Client.list_items)
     last_items = _waiting(Client.last_items)
+    list_transcript = _iterating(Client.list_transcript)
     pop = _waiting(Client.pop)
     clear = _waiting(Client.clear)
     extract = _waiting(Client.extract)

@@ -1,9 +1,9 @@
 """What all the client's calls share: settings, encoding and paging."""
 
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Hashable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlencode
 
 import msgspec
@@ -48,7 +48,7 @@ class Calls:
             raise InvalidArgument("only an item's data may hold half of a surrogate pair") from None
         text = await self._transport.send(method, target, encoded, repeatable=repeatable or method == "GET")
         try:
-            result: T = decode_answer(text, _decoder(answer))
+            result: T = decode_answer(text, _decoder(cast(Hashable, answer)))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ApiError(f"{self.url} did not answer as Afterturn would: {error}") from None
         return result
@@ -68,11 +68,11 @@ class Calls:
         query: Fields | None = None,
         page_size: int = 100,
     ) -> AsyncIterator[list[T]]:
-        token = None
+        answer, token = page_of(key, cast(Hashable, element)), None
         while limit is None or limit > 0:
             size = page_size if limit is None else min(limit, page_size)
             parameters = {**(query or {}), "page_size": size, "page_token": token}
-            page = await self._call("GET", path, page_of(key, element), query=parameters)
+            page = await self._call("GET", path, answer, query=parameters)
             yield page.elements
             if not (token := page.next_page_token):
                 return
@@ -100,8 +100,8 @@ def given(fields: Fields) -> dict[str, Any]:
 @cache
 def page_of(key: str, element: Any) -> Any:
     """The type of an answer that holds a list under `key`."""
-    elements = ("elements", list[element], msgspec.field(default_factory=list, name=key))
-    return msgspec.defstruct("Page", [elements, ("next_page_token", str, "")])
+    fields = [("elements", list[element], []), ("next_page_token", str, "")]
+    return msgspec.defstruct("Page", fields, rename={"elements": key})
 
 
 @cache

@@ -79,8 +79,10 @@ class PipelineCalls(Calls):
     def list_runs(self, pipeline: str, *, limit: int | None = None) -> AsyncIterator[Run]:
         return self._list(f"{_pipeline(pipeline)}/runs", "pipeline_runs", Run, limit)
 
-    def list_actor_results(self, run: str, *, limit: int | None = None) -> AsyncIterator[ActorResult]:
-        return self._list(f"{_run(run)}/actors", "actor_results", ActorResult, limit)
+    def list_actor_results(
+        self, run: str, *, state: str | None = None, limit: int | None = None
+    ) -> AsyncIterator[ActorResult]:
+        return self._list(f"{_run(run)}/actors", "actor_results", ActorResult, limit, {"state": state})
 
     async def apply_run(self, name: str) -> Run:
         """Starts to commit what a dry run proposed."""

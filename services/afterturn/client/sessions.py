@@ -10,7 +10,17 @@ from afterturn.client import paths
 from afterturn.client.calls import Calls, Empty
 from afterturn.client.exact_json import encode_value
 from afterturn.client.filters import session_filter
-from afterturn.client.types import Actor, Appended, Extraction, Item, NewItem, Session, SessionOrder, SessionStore
+from afterturn.client.types import (
+    Actor,
+    Appended,
+    Extraction,
+    Item,
+    NewItem,
+    Session,
+    SessionOrder,
+    SessionStore,
+    TranscriptItem,
+)
 from afterturn.errors import InvalidArgument
 
 _ITEMS_IN_A_PAGE = 1000
@@ -158,6 +168,13 @@ class SessionCalls(Calls):
         async for page in self._pages(path, "session_items", Item, count, page_size=_ITEMS_IN_A_PAGE):
             items += page
         return items[::-1]
+
+    def list_transcript(
+        self, store: str, session_id: str, *, limit: int | None = None
+    ) -> AsyncIterator[TranscriptItem]:
+        """The items as a pipeline reads them, oldest first: who said what, whichever framework wrote it."""
+        path = f"{paths.session(store, session_id)}/transcript"
+        return self._list(path, "transcript_items", TranscriptItem, limit, {"order_by": "create_time asc"})
 
     async def pop(
         self, store: str, session_id: str, *, expected_revision: int | None = None, request_id: str | None = None

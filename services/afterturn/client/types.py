@@ -96,6 +96,18 @@ class Appended(Record, frozen=True):
     items: list[ItemHeader] = msgspec.field(default_factory=list, name="session_items")
 
 
+class Turn(Record, frozen=True):
+    role: str
+    text: str = ""
+    tool_name: str = ""
+    message_id: str = ""
+
+
+class TranscriptItem(ItemHeader, frozen=True):
+    turns: list[Turn] = []
+    unreadable: bool = False
+
+
 class Entry(Record, frozen=True):
     name: str = ""
     actor_id: str = ""
@@ -113,6 +125,7 @@ class Entry(Record, frozen=True):
 class SearchResult(Record, frozen=True):
     entry: Entry = msgspec.field(name="managed_memory_entry")
     score: float = 0.0
+    fact: str = ""
 
 
 class Source(Record, frozen=True):
@@ -143,6 +156,9 @@ class Change(Record, frozen=True):
     entries_updated: int = 0
     entries_deleted: int = 0
     entries: list[EntryChange] = []
+    paths: list[str] = []
+    reverts: str = ""
+    reverted: bool = False
 
 
 class Extraction(Record, frozen=True):
@@ -166,6 +182,7 @@ class Pipeline(Record, frozen=True):
     display_name: str = ""
     dreamer_policy: DreamerPolicy = DreamerPolicy()
     etag: str = ""
+    creator_user_id: str = ""
     next_run_time: datetime | None = None
     create_time: datetime | None = None
     update_time: datetime | None = None
@@ -193,7 +210,11 @@ class Run(Record, frozen=True):
     state: str
     error: str = ""
     model: str = ""
+    phase: str = ""
+    trigger: str = ""
     dry_run: bool = False
+    from_start: bool = False
+    notices: list[str] = []
     stats: RunStats = RunStats()
     create_time: datetime | None = None
     end_time: datetime | None = None
@@ -203,7 +224,9 @@ class ActorResult(Record, frozen=True):
     actor_id: str
     state: str = ""
     error: str = ""
+    stats: RunStats = RunStats()
     changes: list[Change] = []
+    more_remain: bool = False
 
 
 class Principal(Record, frozen=True):
