@@ -1,9 +1,11 @@
-"""The array type that models return."""
+"""The array types that models return."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+# Vectors at rest, in half the space.
+Halves = NDArray[np.float16]
 
 
 def unit(vectors: Floats) -> Floats:

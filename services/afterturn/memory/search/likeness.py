@@ -1,0 +1,77 @@
+"""Finds the stored facts that new ones may repeat or contradict, and stored facts that look alike."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from afterturn.embedding.vectors import Floats, Halves
+from afterturn.memory.search.ranking import KEYWORD_WEIGHT, ActorIndex
+from afterturn.memory.search.terms import content_terms
+
+LOOK_ALIKE = 0.75
+# Comparing all with all is quadratic, so pairs are sought for the facts of the latest writes only.
+MAX_FACTS_PAIRED = 500
+
+
+class FactMatch(NamedTuple):
+    entry_uid: int
+    text: str
+    score: float
+
+
+class Related(NamedTuple):
+    nearest: list[list[FactMatch]]
+    pairs: list[tuple[FactMatch, FactMatch]]
+
+
+class Likeness:
+    """Uses raw vectors, unlike a search: a fact that contradicts another shares its theme, not its detail."""
+
+    def __init__(self, index: ActorIndex, vectors: Mapping[bytes, Halves]) -> None:
+        self._index = index
+        self._vectors = vectors
+        self._is_fact = np.array([bool(passage.fact) for passage in index.passages])
+        self._embedded = np.flatnonzero([passage.digest in vectors for passage in index.passages])
+        self._matrix = np.array([vectors[index.passages[row].digest] for row in self._embedded], dtype=np.float32)
+
+    def nearest(self, text: str, vector: Halves | None, count: int) -> list[FactMatch]:
+        scores = self._scores(text, vector)
+        matches: dict[tuple[int, str], FactMatch] = {}
+        for row in np.argsort(-scores):
+            if len(matches) == count or scores[row] <= 0:
+                break
+            match = self._match(row, scores[row])
+            matches.setdefault((match.entry_uid, match.text), match)
+        return list(matches.values())
+
+    def pairs(self, count: int) -> list[tuple[FactMatch, FactMatch]]:
+        """Most alike first."""
+        found: dict[frozenset[tuple[int, str]], tuple[FactMatch, FactMatch]] = {}
+        for row in self._latest_facts() if count else ():
+            passage = self._index.passages[row]
+            scores = self._scores(passage.text, self._vectors.get(passage.digest))
+            scores[row] = 0
+            twin = int(scores.argmax())
+            first, second = (self._match(side, scores[twin]) for side in sorted((row, twin)))
+            facts = frozenset((match.entry_uid, match.text) for match in (first, second))
+            if scores[twin] >= LOOK_ALIKE and len(facts) == 2:
+                found.setdefault(facts, (first, second))
+        return sorted(found.values(), key=lambda pair: -pair[0].score)[:count]
+
+    def _latest_facts(self) -> Sequence[int]:
+        versions = np.array([entry.version for entry in self._index.entries])[self._index.entry_rows]
+        rows = np.argsort(versions, kind="stable")[::-1]
+        return list(islice((int(row) for row in rows if self._is_fact[row]), MAX_FACTS_PAIRED))
+
+    def _scores(self, text: str, vector: Halves | None) -> Floats:
+        scores = self._index.keywords.scores(content_terms(text))
+        if vector is not None and len(self._embedded):
+            cosines = self._matrix @ vector.astype(np.float32)
+            scores[self._embedded] = KEYWORD_WEIGHT * scores[self._embedded] + (1 - KEYWORD_WEIGHT) * cosines
+        return scores * self._is_fact
+
+    def _match(self, row: int, score: float) -> FactMatch:
+        entry = self._index.entries[self._index.entry_rows[row]]
+        return FactMatch(entry.uid, self._index.passages[row].fact, float(score))

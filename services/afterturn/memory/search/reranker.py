@@ -1,0 +1,24 @@
+"""A second look at the best hits, by a model that reads the query and the fact together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from afterturn.embedding.local import CrossEncoder
+from afterturn.memory.search.ranking import Hit
+
+# Logits run from about -11 to 11. Dividing by this keeps them on the steep part of the sigmoid.
+TEMPERATURE = 4
+
+
+@dataclass(frozen=True)
+class Reranker:
+    model: CrossEncoder
+    candidates: int
+
+    def reordered(self, query: str, hits: list[Hit]) -> list[Hit]:
+        """Adds between 0 and 1 to each candidate's score, so exact matches stay first and the rest stay behind."""
+        best, rest = hits[: self.candidates], hits[self.candidates :]
+        gains = 1 / (1 + np.exp(-self.model.score(query, [hit.passage for hit in best]) / TEMPERATURE))
+        rescored = [hit._replace(score=hit.score + float(gain)) for hit, gain in zip(best, gains, strict=True)]
+        return sorted(rescored, key=lambda hit: -hit.score) + rest
