@@ -1,0 +1,67 @@
+"""Builds the items of one append, leaving out what the thread already holds."""
+
+import json
+from collections.abc import Set
+from hashlib import blake2b
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, RemoveMessage, convert_to_messages
+from langgraph.checkpoint.serde.base import SerializerProtocol
+
+from afterturn.adapters.langgraph.records import Reference, Segment, encode
+from afterturn.client import NewItem
+
+
+class Batch:
+    def __init__(self, serde: SerializerProtocol, stored_keys: Set[str]) -> None:
+        self.items: dict[str, NewItem] = {}
+        self._serde = serde
+        self._stored_keys = stored_keys
+
+    def add_value(self, value: Any) -> Reference:
+        """A list that has grown costs only its new elements, which is what keeps a long conversation small."""
+        is_list = type(value) is list
+        values = [self._serde.dumps_typed(element) for element in (value if is_list else [value])]
+        key, extends, reused = "", "", 0
+        for count, (kind, data) in enumerate(values, 1):
+            key = _digest(f"{key} {kind} ".encode() + data)
+            if key in self._stored_keys or key in self.items:
+                extends, reused = key, count
+        if reused < len(values):
+            # A task's write and the next checkpoint often send the same value at the same time.
+            self.items[key] = NewItem(encode(Segment(key, extends, values[reused:])), None if extends else key)
+        return Reference(key, is_list)
+
+    def add_messages(self, value: Any) -> None:
+        """Each message once more as a plain LangChain item, for pipelines and people to read."""
+        for position, element in enumerate(value if isinstance(value, list) else [value]):
+            if not (message := _spoken(element)):
+                continue
+            text = str(message.text)
+            key = _digest(json.dumps([message.id or position, message.type, text]).encode())
+            if key not in self._stored_keys:
+                self.items[key] = NewItem(_readable(message, text), key)
+
+
+def _spoken(element: Any) -> BaseMessage | None:
+    try:
+        (message,) = convert_to_messages([element])
+    except (ValueError, NotImplementedError):
+        return None
+    # LangChain's summary of old messages is a HumanMessage that no human wrote.
+    if isinstance(message, RemoveMessage) or message.additional_kwargs.get("lc_source") == "summarization":
+        return None
+    return message
+
+
+def _readable(message: BaseMessage, text: str) -> dict[str, Any]:
+    data: dict[str, Any] = {"id": message.id, "name": message.name, "content": text}
+    if not isinstance(message, AIMessage):
+        return {"type": message.type, "data": data}
+    # Arguments may hold any object.
+    calls = json.loads(json.dumps(message.tool_calls, default=str), parse_constant=str)
+    return {"type": "ai", "data": {**data, "tool_calls": calls}}
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()

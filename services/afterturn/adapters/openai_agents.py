@@ -1,0 +1,121 @@
+"""Sessions and memory tools for the OpenAI Agents SDK."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from afterturn.adapters import needs_extra
+from afterturn.adapters.session_ids import session_id_for
+from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
+from afterturn.adapters.tools import TOOLS, ClientMemory, Tool
+from afterturn.errors import FailedPrecondition, NotFound
+
+with needs_extra("openai-agents"):
+    import agents
+    from agents.memory import SessionABC, SessionSettings
+
+
+class Session(SessionABC):
+    """One conversation, created by its first item. Without `actor_id`, the session id is the actor."""
+
+    def __init__(
+        self,
+        client: AnyClient,
+        store: str,
+        session_id: str,
+        actor_id: str | None = None,
+        *,
+        metadata: dict[str, str] | None = None,
+        session_settings: SessionSettings | None = None,
+    ) -> None:
+        self.session_id = session_id
+        self.session_settings = session_settings
+        self._log = SessionLog(client, store, unparsed)
+        self._id = session_id_for(session_id)
+        self._actor_id = actor_id
+        self._actor_checked = actor_id is None
+        self._metadata = metadata
+
+    async def get_items(self, limit: int | None = None) -> list[agents.TResponseInputItem]:
+        """With a limit, may return fewer: a tool's output is left out when its call is."""
+        await self._check_actor()
+        if limit is None and self.session_settings:
+            limit = self.session_settings.limit
+        if limit is None:
+            return [item.data for item in await self._log.read(self._id)]
+        try:
+            items = [item.data for item in await self._log.client.last_items(self._log.store, self._id, limit)]
+        except NotFound:
+            return []
+        return _without_orphaned_outputs(items)
+
+    async def add_items(self, items: list[agents.TResponseInputItem]) -> None:
+        await self._check_actor()
+        await self._log.append(self._id, items, self._create)
+
+    async def pop_item(self) -> agents.TResponseInputItem | None:
+        await self._check_actor()
+        try:
+            item = await self._log.client.pop(self._log.store, self._id)
+        except NotFound:
+            return None
+        return item.data if item else None
+
+    async def clear_session(self) -> None:
+        await self._check_actor()
+        with suppress(NotFound):
+            await self._log.client.clear(self._log.store, self._id)
+
+    async def _create(self) -> None:
+        await self._log.create(self._id, self._id if self._actor_id is None else self._actor_id, self._metadata)
+        await self._check_actor()
+
+    async def _check_actor(self) -> None:
+        """A reused session id would otherwise put one person's words into another's memory."""
+        if self._actor_checked:
+            return
+        with suppress(NotFound):
+            session = await self._log.client.get_session(self._log.store, self._id)
+            if session.actor_id != self._actor_id:
+                raise FailedPrecondition(f"{session.name} belongs to another actor; use another session id")
+            self._actor_checked = True
+
+
+def _without_orphaned_outputs(items: list[Any]) -> list[Any]:
+    calls: set[str | None] = set()
+    kept = []
+    for item in items:
+        fields = item if isinstance(item, dict) else {}
+        kind = str(fields.get("type"))
+        if kind == "mcp_approval_response":
+            answered = fields.get("approval_request_id")
+        elif kind.endswith("_output"):
+            answered = fields.get("call_id") or fields.get("id")
+        elif fields.get("role") == "tool":
+            answered = fields.get("tool_call_id")
+        else:
+            answered = None
+            calls |= {fields.get("call_id"), fields.get("id")}
+            calls |= {call.get("id") for call in fields.get("tool_calls") or ()}
+        if answered is None or answered in calls:
+            kept.append(item)
+    return kept
+
+
+def memory_tools(client: AnyClient, store: str, actor_id: str) -> list[agents.Tool]:
+    """`recall`, `remember` and `forget` on one actor's memory."""
+    memory = ClientMemory(async_client(client), store, actor_id)
+    return [_function_tool(tool, memory) for tool in TOOLS]
+
+
+def _function_tool(tool: Tool, memory: ClientMemory) -> agents.FunctionTool:
+    async def invoke(context: object, text: str) -> str:
+        try:
+            arguments = json.loads(text)
+        except ValueError:
+            arguments = None
+        if not isinstance(arguments, dict):
+            return "Error: the arguments must be a JSON object"
+        return await tool.answer(memory, arguments)
+
+    return agents.FunctionTool(tool.name, tool.description, tool.schema, invoke, strict_json_schema=False)
