@@ -24,7 +24,7 @@ class Runtime:
     def __init__(self, settings: ServerSettings, db: Database | None) -> None:
         self.settings = settings
         self._db = db
-        self.router = Router(Authenticator(db) if db else None, settings.request_timeout_seconds)
+        self.router = Router(Authenticator(db, settings) if db else None, settings.request_timeout_seconds)
         self.capacity = Capacity(settings.max_concurrent_requests, settings.max_buffered_mib * MIB)
         # Each raises an ApiError while the API cannot work.
         self.readiness_checks: list[Callable[[], Awaitable[object]]] = []

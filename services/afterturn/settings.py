@@ -33,6 +33,12 @@ class ServerSettings(Environment):
     tls_key_file: FilePath | None = None
     tls_ca_file: FilePath | None = None
 
+    oidc_issuer: str | None = Field(default=None, pattern="^https://")
+    oidc_audience: str = "afterturn"
+    oidc_principal_claim: str = "sub"
+    oidc_ca_file: FilePath | None = None
+    oidc_token_file: FilePath | None = None
+
     max_concurrent_requests: int = Field(default=512, ge=1)
     max_buffered_mib: int = Field(default=128, ge=32)
     request_timeout_seconds: float = Field(default=300, gt=0)

@@ -84,7 +84,9 @@ def _api_server_options(cluster):
         "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test", "namespace": NAMESPACE}}],
     }
     cluster.kubeconfig.touch(0o600)
-    cluster.kubeconfig.write_text(json.dumps({"apiVersion": "v1", "kind": "Config", "current-context": "test", **config}))
+    cluster.kubeconfig.write_text(
+        json.dumps({"apiVersion": "v1", "kind": "Config", "current-context": "test", **config})
+    )
     return [
         *("--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={cluster.port}"),
         *("--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24"),

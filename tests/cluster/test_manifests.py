@@ -58,7 +58,11 @@ def test_the_namespace_refuses_a_pod_that_is_not_restricted(cluster):
 
 @pytest.mark.parametrize(
     ("values", "named"),
-    [({"roles": {"session": {}}}, "session"), ({"drainSeconds": "9s"}, "drainSeconds"), ({"ingress": {"enabled": True}}, "host")],
+    [
+        ({"roles": {"session": {}}}, "session"),
+        ({"drainSeconds": "9s"}, "drainSeconds"),
+        ({"ingress": {"enabled": True}}, "host"),
+    ],
 )
 def test_mistaken_values_are_refused_by_name(cluster, values, named):
     result = render(cluster, values)

@@ -1,15 +1,21 @@
 """From credentials to a principal."""
 
-from afterturn.access import queries
+from afterturn.access import queries, tokens
 from afterturn.access.recent import Recent
 from afterturn.db.database import Database, Row
 from afterturn.errors import PermissionDenied, Unauthenticated
 from afterturn.rpc.call import SYSTEM, Credentials, Principal
+from afterturn.settings import ServerSettings
 
 
 class Authenticator:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, settings: ServerSettings) -> None:
         self._db = db
+        self._oidc = None
+        if settings.oidc_issuer:
+            from afterturn.access.oidc import OidcVerifier  # Its libraries are large, and most servers need none.
+
+            self._oidc = OidcVerifier(settings.oidc_issuer, settings)
         self._recent: Recent[str | int, Principal] = Recent()
 
     async def authenticate(self, credentials: Credentials) -> Principal:
@@ -20,12 +26,18 @@ class Authenticator:
         return recent[shown]
 
     async def _by_header(self, header: str) -> Principal:
-        scheme, _, secret = header.strip().partition(" ")
-        if scheme.lower() != "bearer" or not secret:
-            raise Unauthenticated("Send a token in the header `Authorization: Bearer TOKEN`.")
-        if row := await queries.principal_by_token(self._db, secret.strip()):
+        secret = tokens.bearer(header)
+        if row := await queries.principal_by_token(self._db, secret):
             return _principal(row)
+        if self._oidc and secret.count(".") == 2:
+            return await self._by_jwt_name(await self._oidc.principal_name(secret))
         raise Unauthenticated("The token is unknown, expired or revoked. Ask an admin for a new one.")
+
+    async def _by_jwt_name(self, name: str) -> Principal:
+        # `admin` exists without anyone having chosen to trust the issuer's user of that name.
+        if name != queries.ADMIN and (row := await queries.principal_by_name(self._db, name)):
+            return _principal(row)
+        raise Unauthenticated(f"The JWT names {name!r}, which is not a principal that an admin has created.")
 
     async def _by_uid(self, uid: int) -> Principal:
         if uid == SYSTEM.uid:

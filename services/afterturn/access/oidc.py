@@ -6,15 +6,15 @@ import math
 import ssl
 import time
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
+import aiohttp
 import jwt
-from pydantic import FilePath, model_validator
 
-from afterturn.environment import Environment
 from afterturn.errors import Unauthenticated, Unavailable
+from afterturn.settings import ServerSettings
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 # No HMAC: with it, anyone who can read the public keys could sign.
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
@@ -23,22 +23,9 @@ KEYS_MAX_AGE_SECONDS = 300
 MIN_SECONDS_BETWEEN_FETCHES = 10
 
 
-class OidcSettings(Environment):
-    oidc_issuer: str
-    oidc_audience: str = "afterturn"
-    oidc_principal_claim: str = "sub"
-    oidc_ca_file: FilePath | None = None
-    oidc_token_file: FilePath | None = None
-
-    @model_validator(mode="after")
-    def _needs_https(self) -> Self:
-        if not self.oidc_issuer.startswith("https://"):
-            raise ValueError("AFTERTURN_OIDC_ISSUER must be an https:// URL")
-        return self
-
-
 class OidcVerifier:
-    def __init__(self, settings: OidcSettings, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, issuer: str, settings: ServerSettings, clock: Callable[[], float] = time.monotonic) -> None:
+        self._issuer = issuer
         self._settings = settings
         self._clock = clock
         self._tls = ssl.create_default_context()
@@ -55,7 +42,7 @@ class OidcVerifier:
                 token,
                 await self._key(jwt.get_unverified_header(token).get("kid")),
                 algorithms=ALGORITHMS,
-                issuer=self._settings.oidc_issuer,
+                issuer=self._issuer,
                 audience=self._settings.oidc_audience,
                 leeway=CLOCK_SKEW_SECONDS,
                 options={"require": ["exp"]},
@@ -84,7 +71,6 @@ class OidcVerifier:
 
     async def _fetch_keys(self) -> None:
         """Keeps the keys it has when the issuer is out of reach."""
-        import aiohttp  # Most deployments never need it in this process.
 
         async def get(url: str) -> Any:
             async with http.get(url, ssl=self._tls, raise_for_status=True) as response:
@@ -94,9 +80,9 @@ class OidcVerifier:
             token_file = self._settings.oidc_token_file  # Read each time: Kubernetes replaces it.
             headers = {"Authorization": f"Bearer {token_file.read_text().strip()}"} if token_file else {}
             async with aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(total=5)) as http:
-                discovery = await get(f"{self._settings.oidc_issuer.rstrip('/')}/.well-known/openid-configuration")
+                discovery = await get(f"{self._issuer.rstrip('/')}/.well-known/openid-configuration")
                 keys = jwt.PyJWKSet((await get(discovery["jwks_uri"]))["keys"]).keys
             self._keys = {key.key_id: key for key in keys if key.public_key_use != "enc"}
         except (aiohttp.ClientError, OSError, ValueError, KeyError, TypeError, jwt.PyJWTError) as error:
-            logger.warning("cannot fetch the OIDC issuer's keys: %s: %s", type(error).__name__, error)
+            log.warning("cannot fetch the OIDC issuer's keys", extra={"cause": f"{type(error).__name__}: {error}"})
         self._fetch_time = self._clock()

@@ -12,7 +12,8 @@ ADMIN = "admin"
 async def principal_by_token(db: Queryable, secret: str) -> Row | None:
     return await db.fetchrow(
         """SELECT p.* FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
-           WHERE t.sha256 = $1 AND (t.expire_time IS NULL OR t.expire_time > now())""",
+           WHERE t.sha256 = $1 AND (t.expire_time IS NULL OR t.expire_time > now())
+             AND (t.parent_sha256 IS NULL OR EXISTS (SELECT FROM access.tokens WHERE sha256 = t.parent_sha256))""",
         digest(secret),
     )
 
@@ -63,6 +64,24 @@ async def create_token(db: Queryable, principal_name: str, secret: str, ttl: tim
     )
 
 
+async def exchange_token(db: Queryable, parent_secret: str, secret: str, ttl: timedelta) -> Row | None:
+    """Also clears away the principal's exchanged tokens that have expired."""
+    return await db.fetchrow(
+        """WITH parent AS (SELECT t.* FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
+                           WHERE sha256 = $1 AND parent_sha256 IS NULL FOR KEY SHARE OF p),
+                expired AS (DELETE FROM access.tokens t USING parent
+                            WHERE t.principal_uid = parent.principal_uid
+                              AND t.parent_sha256 IS NOT NULL AND t.expire_time < now())
+           INSERT INTO access.tokens (principal_uid, token_id, sha256, expire_time, parent_sha256)
+           SELECT principal_uid, $2, $3, least(expire_time, now() + $4), sha256 FROM parent
+           RETURNING *""",
+        digest(parent_secret),
+        secrets.token_hex(8),
+        digest(secret),
+        ttl,
+    )
+
+
 async def set_admin_token(db: Queryable, secret: str) -> None:
     """Replaces the token that an earlier start configured."""
     await db.execute(
@@ -77,7 +96,8 @@ async def set_admin_token(db: Queryable, secret: str) -> None:
 
 async def list_tokens(db: Queryable, principal_uid: int, after_uid: int, limit: int) -> list[Row]:
     return await db.fetch(
-        "SELECT * FROM access.tokens WHERE principal_uid = $1 AND uid > $2 ORDER BY uid LIMIT $3",
+        """SELECT * FROM access.tokens WHERE principal_uid = $1 AND uid > $2 AND parent_sha256 IS NULL
+           ORDER BY uid LIMIT $3""",
         principal_uid,
         after_uid,
         limit,

@@ -6,7 +6,14 @@ from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access import queries, tokens
 from afterturn.db.database import Database, Row
-from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound, PermissionDenied
+from afterturn.errors import (
+    AlreadyExists,
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    PermissionDenied,
+    Unauthenticated,
+)
 from afterturn.rpc import names
 from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
@@ -14,6 +21,7 @@ from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import access_pb2 as pb
 
 _MAX_TTL = timedelta(days=36_525)
+_EXCHANGED_TTL = timedelta(hours=1)
 
 
 class Principals:
@@ -58,6 +66,14 @@ class Principals:
         if row := await queries.create_token(self._db, name, secret, _ttl(request)):
             return _token(request.parent, row, secret)
         raise _missing(request.parent)
+
+    async def ExchangeToken(self, request: pb.ExchangeTokenRequest, call: Call) -> pb.Token:
+        if request.principal_name not in ("", call.principal.name):
+            raise Unauthenticated("The token belongs to another principal than the one named.")
+        shown, secret = tokens.bearer(call.credentials.authorization), tokens.new_secret()
+        if row := await queries.exchange_token(self._db, shown, secret, _EXCHANGED_TTL):
+            return _token(f"principals/{call.principal.name}", row, secret)
+        raise Unauthenticated("Only a token that an admin created can be exchanged.")
 
     async def ListTokens(self, request: pb.ListTokensRequest, call: Call) -> pb.ListTokensResponse:
         _require_admin(call)

@@ -3,10 +3,19 @@
 import hashlib
 import secrets
 
+from afterturn.errors import Unauthenticated
+
 
 def new_secret() -> str:
     # The prefix lets secret scanners recognise one.
     return f"aft_{secrets.token_urlsafe(32)}"
+
+
+def bearer(authorization: str) -> str:
+    scheme, _, secret = authorization.strip().partition(" ")
+    if scheme.lower() != "bearer" or not secret:
+        raise Unauthenticated("Send a token in the header `Authorization: Bearer TOKEN`.")
+    return secret.strip()
 
 
 def digest(secret: str) -> bytes:

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from afterturn.cli import local
 from afterturn.errors import AfterturnError
 
 app = typer.Typer(
@@ -20,7 +21,10 @@ def _options() -> None:
 
 
 SERVER = "Run a server"
-# app.command(rich_help_panel=SERVER)(local.up)
+app.command(rich_help_panel=SERVER)(local.up)
+app.command(rich_help_panel=SERVER)(local.demo)
+app.command(rich_help_panel=SERVER)(local.backup)
+app.command(rich_help_panel=SERVER)(local.restore)
 
 
 def main() -> None:

@@ -41,7 +41,10 @@ CONVERSATIONS = [
         [
             ("user", "Our team releases every Tuesday morning. My staging password is plum-Tiger-4471."),
             ("assistant", "Noted. Shall I draft the release notes?"),
-            ("user", "Yes please. The build is at 80% right now. Keep release notes to five bullet points from now on."),
+            (
+                "user",
+                "Yes please. The build is at 80% right now. Keep release notes to five bullet points from now on.",
+            ),
         ],
     ),
 ]

@@ -69,6 +69,11 @@ class PrincipalsStub(object):
                 request_serializer=afterturn_dot_v1_dot_access__pb2.CreateTokenRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_access__pb2.Token.FromString,
                 _registered_method=True)
+        self.ExchangeToken = channel.unary_unary(
+                '/afterturn.v1.Principals/ExchangeToken',
+                request_serializer=afterturn_dot_v1_dot_access__pb2.ExchangeTokenRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_access__pb2.Token.FromString,
+                _registered_method=True)
         self.ListTokens = channel.unary_unary(
                 '/afterturn.v1.Principals/ListTokens',
                 request_serializer=afterturn_dot_v1_dot_access__pb2.ListTokensRequest.SerializeToString,
@@ -131,8 +136,17 @@ class PrincipalsServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExchangeToken(self, request, context):
+        """Exchanges the call's token for one that lasts an hour at most, and dies with it.
+        Open to every principal; OAuth's client credentials grant is built on it.
+        UNAUTHENTICATED for a JWT, or for a token that came from an exchange.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListTokens(self, request, context):
-        """Lists a principal's tokens, oldest first, without their secrets.
+        """Lists a principal's tokens, oldest first, without their secrets or exchanged ones.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -176,6 +190,11 @@ def add_PrincipalsServicer_to_server(servicer, server):
             'CreateToken': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateToken,
                     request_deserializer=afterturn_dot_v1_dot_access__pb2.CreateTokenRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_access__pb2.Token.SerializeToString,
+            ),
+            'ExchangeToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExchangeToken,
+                    request_deserializer=afterturn_dot_v1_dot_access__pb2.ExchangeTokenRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_access__pb2.Token.SerializeToString,
             ),
             'ListTokens': grpc.unary_unary_rpc_method_handler(
@@ -354,6 +373,33 @@ class Principals(object):
             target,
             '/afterturn.v1.Principals/CreateToken',
             afterturn_dot_v1_dot_access__pb2.CreateTokenRequest.SerializeToString,
+            afterturn_dot_v1_dot_access__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExchangeToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.Principals/ExchangeToken',
+            afterturn_dot_v1_dot_access__pb2.ExchangeTokenRequest.SerializeToString,
             afterturn_dot_v1_dot_access__pb2.Token.FromString,
             options,
             channel_credentials,

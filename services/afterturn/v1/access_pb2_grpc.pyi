@@ -52,8 +52,13 @@ class PrincipalsStub:
     """
     CreateToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.CreateTokenRequest, _access_pb2.Token]
     """Creates a token. Only this answer holds its secret."""
+    ExchangeToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.ExchangeTokenRequest, _access_pb2.Token]
+    """Exchanges the call's token for one that lasts an hour at most, and dies with it.
+    Open to every principal; OAuth's client credentials grant is built on it.
+    UNAUTHENTICATED for a JWT, or for a token that came from an exchange.
+    """
     ListTokens: _grpc.UnaryUnaryMultiCallable[_access_pb2.ListTokensRequest, _access_pb2.ListTokensResponse]
-    """Lists a principal's tokens, oldest first, without their secrets."""
+    """Lists a principal's tokens, oldest first, without their secrets or exchanged ones."""
     DeleteToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.DeleteTokenRequest, _empty_pb2.Empty]
     """Deletes a token."""
 
@@ -80,8 +85,13 @@ class PrincipalsAsyncStub(PrincipalsStub):
     """
     CreateToken: _aio.UnaryUnaryMultiCallable[_access_pb2.CreateTokenRequest, _access_pb2.Token]  # type: ignore[assignment]
     """Creates a token. Only this answer holds its secret."""
+    ExchangeToken: _aio.UnaryUnaryMultiCallable[_access_pb2.ExchangeTokenRequest, _access_pb2.Token]  # type: ignore[assignment]
+    """Exchanges the call's token for one that lasts an hour at most, and dies with it.
+    Open to every principal; OAuth's client credentials grant is built on it.
+    UNAUTHENTICATED for a JWT, or for a token that came from an exchange.
+    """
     ListTokens: _aio.UnaryUnaryMultiCallable[_access_pb2.ListTokensRequest, _access_pb2.ListTokensResponse]  # type: ignore[assignment]
-    """Lists a principal's tokens, oldest first, without their secrets."""
+    """Lists a principal's tokens, oldest first, without their secrets or exchanged ones."""
     DeleteToken: _aio.UnaryUnaryMultiCallable[_access_pb2.DeleteTokenRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Deletes a token."""
 
@@ -143,12 +153,23 @@ class PrincipalsServicer(metaclass=_abc_1.ABCMeta):
         """Creates a token. Only this answer holds its secret."""
 
     @_abc_1.abstractmethod
+    def ExchangeToken(
+        self,
+        request: _access_pb2.ExchangeTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_access_pb2.Token, _abc.Awaitable[_access_pb2.Token]]:
+        """Exchanges the call's token for one that lasts an hour at most, and dies with it.
+        Open to every principal; OAuth's client credentials grant is built on it.
+        UNAUTHENTICATED for a JWT, or for a token that came from an exchange.
+        """
+
+    @_abc_1.abstractmethod
     def ListTokens(
         self,
         request: _access_pb2.ListTokensRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_access_pb2.ListTokensResponse, _abc.Awaitable[_access_pb2.ListTokensResponse]]:
-        """Lists a principal's tokens, oldest first, without their secrets."""
+        """Lists a principal's tokens, oldest first, without their secrets or exchanged ones."""
 
     @_abc_1.abstractmethod
     def DeleteToken(

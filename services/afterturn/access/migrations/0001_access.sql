@@ -16,6 +16,8 @@ CREATE TABLE access.tokens (
     sha256 bytea NOT NULL CONSTRAINT token_is_unique UNIQUE,
     create_time timestamptz NOT NULL DEFAULT now(),
     expire_time timestamptz,
+    -- Set on a token that came from an exchange. It works only while a token with this hash exists.
+    parent_sha256 bytea,
     CONSTRAINT token_id_is_unique UNIQUE (principal_uid, token_id)
 );
 
