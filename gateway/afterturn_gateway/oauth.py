@@ -32,13 +32,15 @@ class OAuth:
         try:
             form = await _read_form(receive)
             if form.get("grant_type") != "client_credentials":
-                return await _refuse(send, 400, "unsupported_grant_type", "grant_type must be client_credentials.")
+                await _refuse(send, 400, "unsupported_grant_type", "grant_type must be client_credentials.")
+                return
             client_id, secret = _client(scope, form)
             request = ExchangeTokenRequest(principal_name=client_id)
             token = await self._router.call(request, Token, Credentials(f"Bearer {secret}"))
         except ApiError as error:
             code = _ERROR_CODES.get(error.http_status, "temporarily_unavailable")
-            return await _refuse(send, error.http_status, code, str(error))
+            await _refuse(send, error.http_status, code, str(error))
+            return
         seconds = token.expire_time.seconds - token.create_time.seconds
         await _answer(send, {"access_token": token.token, "token_type": "Bearer", "expires_in": seconds})
 
