@@ -61,6 +61,8 @@ CREATE TABLE memory.changes (
     paths text[] NOT NULL,
     -- [{before, after}], each side a whole entry with its sources, or null.
     edits jsonb NOT NULL,
+    -- The size of the contents in edits, so that a read can stop before it fetches too much.
+    content_bytes bigint NOT NULL,
     create_time timestamptz NOT NULL
 );
 CREATE INDEX changes_by_store ON memory.changes (store_uid, uid);
@@ -125,9 +127,8 @@ CREATE TABLE memory.proposals (
     pipeline_uid bigint NOT NULL,
     -- The CommitWindowRequest to apply.
     request bytea NOT NULL,
-    -- The edits of each change that it would make, as in changes.edits.
+    -- The changes that it would make.
     preview jsonb NOT NULL,
-    create_time timestamptz NOT NULL,
     PRIMARY KEY (actor_uid, run)
 );
 CREATE INDEX proposals_by_run ON memory.proposals (run);

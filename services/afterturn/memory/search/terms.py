@@ -10,8 +10,7 @@ import Stemmer
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces do not mark off what people search for.
 _UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc"
-    "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
 )
 # `\w` leaves out the vowel signs of Indic scripts.
 _WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")

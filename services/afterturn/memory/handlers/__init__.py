@@ -1,0 +1,1 @@
+"""The MemoryStore service, a class for each kind of resource."""

@@ -1,0 +1,1 @@
+"""The MemoryLedger service: how pipelines and extractions read an actor and commit."""

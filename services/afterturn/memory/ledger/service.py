@@ -1,0 +1,138 @@
+"""The MemoryLedger handlers."""
+
+from dataclasses import dataclass
+
+from google.protobuf.empty_pb2 import Empty
+
+from afterturn.access.stores import Store, StoreCatalog
+from afterturn.db.database import Database
+from afterturn.limits import PAGE_BYTES
+from afterturn.memory import writes
+from afterturn.memory.entry import Entry
+from afterturn.memory.ledger import commit, queries
+from afterturn.memory.ledger.layout import Layouts
+from afterturn.memory.messages import change_message, entry_message, entry_name, fact_message
+from afterturn.memory.queries import changes, entries
+from afterturn.memory.search.engine import FactMatch, Search
+from afterturn.rpc.call import Call
+from afterturn.rpc.paging import Page
+from afterturn.rpc.times import to_timestamp
+from afterturn.v1 import memory_ledger_pb2 as pb
+from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel
+
+_ENTRIES_PER_PAGE = 5000
+
+
+@dataclass
+class _EntryPage:
+    page_token: str
+    page_size: int = _ENTRIES_PER_PAGE
+
+
+class LedgerService:
+    def __init__(self, db: Database, stores: StoreCatalog, search: Search) -> None:
+        self._db = db
+        self._stores = stores
+        self._search = search
+        self._layouts = Layouts(db)
+
+    async def OpenLedger(self, request: pb.OpenLedgerRequest, call: Call) -> pb.OpenLedgerResponse:
+        store = await self._stores.open(request.store, call.principal, WRITE, request.store_uid)
+        return pb.OpenLedgerResponse(store_uid=store.uid)
+
+    async def ReadActor(self, request: pb.ReadActorRequest, call: Call) -> pb.ReadActorResponse:
+        store = await self._open(request.run, call)
+        if request.page_token:
+            return await self._with_entries(pb.ReadActorResponse(), store, request)
+        shared_paths = await self._layouts.shared_paths(store, request.run.name)
+        # Read before the entries: whatever is written between the two then makes the commit conflict.
+        standing = await queries.read_standing(self._db, request.run, request.actor_id)
+        if not standing:
+            return pb.ReadActorResponse(shared_paths=shared_paths)
+        response = pb.ReadActorResponse(
+            checkpoints=standing.checkpoints,
+            progress=standing.progress,
+            erase_time=to_timestamp(standing.erase_time),
+            seen_messages=standing.seen_messages,
+            erased_messages=standing.erased_messages,
+            forgotten_sources=standing.forgotten_sources,
+            shared_paths=shared_paths,
+        )
+        return await self._with_entries(response, store, request)
+
+    async def RelateFacts(self, request: pb.RelateFactsRequest, call: Call) -> pb.RelateFactsResponse:
+        store = await self._open(request.run, call)
+        related = await self._search.relate(
+            store.uid, request.actor_id, list(request.texts), request.neighbour_count, request.pair_count
+        )
+        uids = {match.entry_uid for group in (*related.nearest, *related.pairs) for match in group}
+        entry_ids = await entries.ids(self._db, uids)
+
+        def surviving(*matches: FactMatch) -> list[pb.RelatedFact]:
+            return [
+                pb.RelatedFact(entry=entry_name(store, entry_ids[match.entry_uid]), text=match.text)
+                for match in matches
+                if match.entry_uid in entry_ids
+            ]
+
+        pairs = (surviving(*pair) for pair in related.pairs)
+        return pb.RelateFactsResponse(
+            neighbours=[pb.RelateFactsResponse.Neighbours(facts=surviving(*nearest)) for nearest in related.nearest],
+            pairs=[pb.RelateFactsResponse.Pair(first=pair[0], second=pair[1]) for pair in pairs if len(pair) == 2],
+        )
+
+    async def CommitWindow(self, request: pb.CommitWindowRequest, call: Call) -> pb.CommitWindowResponse:
+        return await commit.commit_window(self._db, await self._open(request.run, call), request)
+
+    async def ApplyProposal(self, request: pb.ApplyProposalRequest, call: Call) -> pb.ApplyProposalResponse:
+        store = await self._open(request.run, call)
+        return await commit.apply_proposal(self._db, store, request.run, request.actor_id)
+
+    async def RevertActor(self, request: pb.RevertActorRequest, call: Call) -> Empty:
+        async with writes.locked(self._db, await self._open(request.run, call), request.actor_id) as actor:
+            for uid in await changes.standing_uids(actor, request.run.name):
+                await writes.revert(actor, uid, spare_pinned=True)
+        return Empty()
+
+    async def CloseRun(self, request: pb.CloseRunRequest, call: Call) -> Empty:
+        await queries.close(self._db, request.run)
+        return Empty()
+
+    async def ListRunChanges(self, request: pb.ListRunChangesRequest, call: Call) -> pb.ListRunChangesResponse:
+        store = await self._open(request.run, call, READ)
+        response, room = pb.ListRunChangesResponse(), PAGE_BYTES
+        for actor_id in request.actor_ids:
+            made = await changes.of_run(self._db, store, actor_id, request.run.name)
+            listed = made or await queries.proposed_changes(self._db, request.run, actor_id)
+            actor = response.Actor(actor_id=actor_id, changes=[change_message(store, change) for change in listed])
+            room -= actor.ByteSize()
+            if room < 0 and response.actors:
+                break
+            response.actors.append(actor)
+        return response
+
+    async def DropRuns(self, request: pb.DropRunsRequest, call: Call) -> Empty:
+        await queries.drop_runs(self._db, list(request.names))
+        return Empty()
+
+    async def DropPipeline(self, request: pb.DropPipelineRequest, call: Call) -> Empty:
+        await queries.drop_pipeline(self._db, request.pipeline_uid)
+        return Empty()
+
+    async def _open(self, run: pb.LedgerRun, call: Call, permission: "PermissionLevel.V" = WRITE) -> Store:
+        return await self._stores.open(run.store, call.principal, permission, run.store_uid)
+
+    async def _with_entries(
+        self, response: pb.ReadActorResponse, store: Store, request: pb.ReadActorRequest
+    ) -> pb.ReadActorResponse:
+        scope = ("ledger", store.uid, request.actor_id)
+        page = Page(_EntryPage(request.page_token), scope, entries.FIRST_KEY, maximum=_ENTRIES_PER_PAGE)
+        listed = await entries.page(self._db, store, request.actor_id, page, sources=True)
+        response.entries.extend(page.fill(listed, lambda entry: _sourced(store, entry), entries.page_key))
+        response.next_page_token = page.next_token
+        return response
+
+
+def _sourced(store: Store, entry: Entry) -> pb.SourcedEntry:
+    facts = [fact_message(text, sources, fingerprints=True) for text, sources in entry.sources.items()]
+    return pb.SourcedEntry(entry=entry_message(store, entry), facts=facts)

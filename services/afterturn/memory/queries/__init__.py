@@ -1,0 +1,1 @@
+"""The SQL for actors, entries and history."""

@@ -1,0 +1,65 @@
+"""SQL for actors."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import asyncpg
+
+from afterturn.access.stores import Store
+from afterturn.db.database import Connection, Queryable, Row
+from afterturn.errors import NotFound
+
+
+@dataclass(frozen=True, slots=True)
+class LockedActor:
+    """An actor whose memory only this transaction can write."""
+
+    connection: Connection
+    store: Store
+    actor_id: str
+    uid: int
+    version: int
+    erase_time: datetime | None
+    now: datetime
+
+
+async def lock(connection: Connection, store: Store, actor_id: str) -> LockedActor:
+    """Creates the actor if need be, and moves its version."""
+    try:
+        (row,) = await connection.fetch(
+            """INSERT INTO memory.actors AS a (store_uid, actor_id) VALUES ($1, $2)
+               ON CONFLICT ON CONSTRAINT actor_id_is_unique DO UPDATE SET version = a.version + 1
+               RETURNING uid, version, erase_time, clock_timestamp()""",
+            store.uid,
+            actor_id,
+        )
+    except asyncpg.ForeignKeyViolationError:
+        raise NotFound(f"{store.name} has just been deleted.") from None
+    return LockedActor(connection, store, actor_id, *row)
+
+
+async def page(db: Queryable, store: Store, after_id: str, limit: int) -> list[Row]:
+    return await db.fetch(
+        """SELECT actor_id, entry_count, update_time
+           FROM memory.actors a, LATERAL (SELECT count(*) AS entry_count, max(update_time) AS update_time
+                                          FROM memory.entries WHERE actor_uid = a.uid) e
+           WHERE store_uid = $1 AND actor_id > $2 AND entry_count > 0 ORDER BY actor_id LIMIT $3""",
+        store.uid,
+        after_id,
+        limit,
+    )
+
+
+async def erase(actor: LockedActor) -> None:
+    """Leaves the time, counts, checkpoints, and hashes by which a replayed message is known."""
+    await actor.connection.execute(
+        """WITH entries AS (DELETE FROM memory.entries WHERE actor_uid = $1),
+                changes AS (DELETE FROM memory.changes WHERE actor_uid = $1),
+                proposals AS (DELETE FROM memory.proposals WHERE actor_uid = $1),
+                forgotten AS (DELETE FROM memory.forgotten_sources WHERE actor_uid = $1),
+                seen AS (DELETE FROM memory.seen_messages WHERE actor_uid = $1 RETURNING fingerprint),
+                erased AS (INSERT INTO memory.erased_messages SELECT $1, fingerprint FROM seen ON CONFLICT DO NOTHING)
+           UPDATE memory.actors SET erase_time = $2 WHERE uid = $1""",
+        actor.uid,
+        actor.now,
+    )

@@ -1,0 +1,39 @@
+"""The `memory` role."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from afterturn.access.stores import StoreCatalog
+from afterturn.memory.handlers.actors import ActorHandlers
+from afterturn.memory.handlers.entries import EntryHandlers
+from afterturn.memory.handlers.history import HistoryHandlers
+from afterturn.memory.handlers.search import SearchHandlers
+from afterturn.memory.handlers.stores import StoreHandlers
+from afterturn.memory.ledger.service import LedgerService
+from afterturn.memory.retention import RetentionSettings, remove_old_changes
+from afterturn.memory.search.engine import open_search
+from afterturn.rpc.names import MEMORY_STORES
+from afterturn.runtime import Runtime
+from afterturn.v1 import memory_ledger_pb2, memory_pb2
+
+
+@asynccontextmanager
+async def serve(runtime: Runtime) -> AsyncIterator[None]:
+    retention_days = RetentionSettings.load().history_retention_days
+    await runtime.migrate("memory")
+    db = runtime.db
+    stores = StoreCatalog(db, "memory", MEMORY_STORES)
+    async with open_search(runtime) as search:
+        runtime.router.add(
+            memory_pb2.DESCRIPTOR.services_by_name["MemoryStore"],
+            StoreHandlers(stores, search),
+            EntryHandlers(db, stores),
+            SearchHandlers(db, stores, search),
+            HistoryHandlers(db, stores),
+            ActorHandlers(db, stores, search),
+        )
+        ledger = LedgerService(db, stores, search)
+        runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger)
+        if retention_days:
+            runtime.repeat(lambda: remove_old_changes(db, retention_days), seconds=600)
+        yield
