@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
+from afterturn import fact_lines
 from afterturn.errors import Aborted, InvalidArgument
-from afterturn.fact_lines import fact_texts
 from afterturn.v1.memory_pb2 import (
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_AGENT,
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_DREAMER,
@@ -75,7 +75,8 @@ class Entry(Struct, frozen=True, kw_only=True):
         if not (self.sources or more):
             return self
         merged = {
-            fact: _distinct([*self.sources.get(fact, ()), *more.get(fact, ())]) for fact in fact_texts(self.content)
+            fact: _distinct([*self.sources.get(fact, ()), *more.get(fact, ())])
+            for fact in fact_lines.facts(self.content)
         }
         return structs.replace(self, sources={fact: sources for fact, sources in merged.items() if sources})
 

@@ -6,10 +6,10 @@ from uuid import uuid4
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn import fact_lines
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import NotFound
-from afterturn.fact_lines import fact_texts
 from afterturn.memory import paths, writes
 from afterturn.memory.entry import Edit, Entry, check_etag
 from afterturn.memory.messages import View, entry_message, fact_message
@@ -95,7 +95,7 @@ class EntryHandlers:
         _, entry = await self._read(request.parent, call)
         page = Page(request, ("facts", entry.etag), (0,), default=_FACTS_PER_PAGE, maximum=_FACTS_PER_PAGE)
         (start,) = page.after
-        texts = fact_texts(entry.content)
+        texts = fact_lines.facts(entry.content)
         facts = page.fill(
             range(len(texts))[start : start + page.limit],
             lambda index: fact_message(texts[index], entry.sources.get(texts[index], [])),
