@@ -1,9 +1,8 @@
 -- Ids, counts and settings only: what users said stays in the sessions and memory schemas.
--- PgQueuer keeps its own tables in this schema.
 
 CREATE TABLE pipelines.pipelines (
     uid               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    id                uuid NOT NULL UNIQUE DEFAULT gen_random_uuid(),
+    id                text NOT NULL UNIQUE DEFAULT gen_random_uuid(),
     creator_uid       bigint NOT NULL,
     creator_name      text NOT NULL,
     session_store     text NOT NULL,
@@ -58,6 +57,8 @@ CREATE TABLE pipelines.runs (
     actor_ids        text[] NOT NULL,
     from_start       boolean NOT NULL,
     dry_run          boolean NOT NULL,
+    -- Lets jobs continue the trace of the call that started them.
+    trace            jsonb NOT NULL,
     state            text NOT NULL DEFAULT 'RUNNING'
         CONSTRAINT run_state CHECK (state IN ('RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED')),
     phase            text NOT NULL DEFAULT 'DISTIL' CONSTRAINT run_phase CHECK (phase IN ('DISTIL', 'APPLY', 'REVERT')),
@@ -93,10 +94,8 @@ CREATE TABLE pipelines.run_actors (
     state            text NOT NULL DEFAULT 'PENDING'
         CONSTRAINT actor_state CHECK (state IN ('PENDING', 'SUCCEEDED', 'FAILED', 'SKIPPED', 'DEFERRED', 'CONFLICT')),
     error            text NOT NULL DEFAULT '',
-    -- How many windows are committed, and where the last one ended. Sessions are read in the order of their uids.
-    windows          integer NOT NULL DEFAULT 0,
-    session_uid      bigint NOT NULL DEFAULT 0,
-    seq              bigint NOT NULL DEFAULT 0,
+    -- The last round of the run that this actor had a part in.
+    round            integer NOT NULL DEFAULT 1,
     more_remain      boolean NOT NULL DEFAULT true,
     sessions_read    integer NOT NULL DEFAULT 0,
     items_read       integer NOT NULL DEFAULT 0,

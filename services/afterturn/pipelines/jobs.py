@@ -1,0 +1,94 @@
+"""The job queue. A job only points at rows, which say what is left to do, so losing or repeating one is harmless."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self, cast
+
+from pgqueuer.adapters.persistence import qb
+from pgqueuer.db import AsyncpgPoolDriver
+from pgqueuer.domain.settings import DBSettings
+from pgqueuer.queries import Queries
+
+from afterturn.db.database import Database
+from afterturn.pipelines.records import Run
+
+_NAMES = DBSettings(db_schema="pipelines")
+_LIVE = "SELECT id, dedupe_key FROM pipelines.pgqueuer WHERE status IN ('queued', 'picked')"
+
+
+class Entrypoint(StrEnum):
+    WATCH = "watch"  # Looks for new items in a pipeline's sessions.
+    STEER = "steer"  # Plans a run, queues its actors a few at a time, and ends it.
+    LLM_ACTOR = "llm_actor"  # One actor's part in a run that calls a language model.
+    LOCAL_ACTOR = "local_actor"  # One actor's part in any other run, in an apply or in a revert.
+
+
+@dataclass(frozen=True, slots=True)
+class RunJob:
+    """Its key is its payload too. A run's steering job has no actor."""
+
+    run_id: int
+    round: int
+    actor_id: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.run_id}/{self.round}/{self.actor_id}"
+
+    @classmethod
+    def parse(cls, key: str) -> Self:
+        run_id, round, actor_id = key.split("/", 2)
+        return cls(int(run_id), int(round), actor_id)
+
+
+def queue_queries(pool: Any) -> Queries:
+    builders = qb.QueryBuilderEnvironment(_NAMES), qb.QueryQueueBuilder(_NAMES), qb.QuerySchedulerBuilder(_NAMES)
+    return Queries(AsyncpgPoolDriver(pool), *builders)
+
+
+class JobQueue:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        # Only listening needs more of a pool than `Database` offers, and this way driver errors become ours.
+        self._queries = queue_queries(db)
+
+    async def add(self, entrypoint: Entrypoint, keys: Sequence[str]) -> int:
+        """Queues those that are not already queued or running, and returns how many that was."""
+        live = await self._db.fetch(f"{_LIVE} AND dedupe_key = ANY($1)", keys)
+        live_keys = {row["dedupe_key"] for row in live}
+        new = [key for key in keys if key not in live_keys]
+        if new:
+            await self._queries.enqueue(
+                [entrypoint.value] * len(new),
+                [key.encode() for key in new],
+                [0] * len(new),
+                dedupe_key=cast(list[str | None], new),
+                on_conflict="skip",
+            )
+        return len(new)
+
+    async def steer(self, run: Run) -> None:
+        await self.add(Entrypoint.STEER, [RunJob(run.id, run.round).key])
+
+    async def has_actor_jobs(self, run: Run) -> bool:
+        return bool(await self._actor_jobs(run))
+
+    async def cancel_actor_jobs(self, run: Run) -> None:
+        """Interrupts those that are running, on whichever worker."""
+        ids = await self._actor_jobs(run)
+        # Their ids travel in a NOTIFY, which holds 8,000 bytes.
+        for start in range(0, len(ids), 300):
+            await self._queries.mark_job_as_cancelled(ids[start : start + 300])
+
+    async def sizes(self) -> dict[tuple[str, str], int]:
+        """By entrypoint and status."""
+        return {(row.entrypoint, row.status): row.count for row in await self._queries.queue_size()}
+
+    async def clear_log(self) -> None:
+        """PgQueuer logs three rows for each job and never removes them. Runs keep what is worth keeping."""
+        await self._queries.clear_queue_log([entrypoint.value for entrypoint in Entrypoint])
+
+    async def _actor_jobs(self, run: Run) -> list[Any]:
+        rows = await self._db.fetch(f"{_LIVE} AND dedupe_key LIKE $1 || '_%'", RunJob(run.id, run.round).key)
+        return [row["id"] for row in rows]

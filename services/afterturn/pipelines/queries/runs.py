@@ -1,0 +1,203 @@
+"""A run's life: started, planned, ended, and perhaps reopened to be applied or reverted."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import asyncpg
+
+from afterturn.db.database import Database, Row
+from afterturn.pipelines.queries.backlog import DUE_ACTORS
+from afterturn.pipelines.records import ACTOR_COUNTERS, WORK_COUNTERS, Run, policy_to_json
+from afterturn.telemetry import tracing
+from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest
+
+# What `Run.of` reads, from `run` and `pipeline`.
+COLUMNS = f"""
+    run.id, run.pipeline_uid, run.policy, run.trigger, run.from_start, run.dry_run, run.trace, run.state, run.phase,
+    run.round, run.planned, run.error, run.notices, run.create_time, run.end_time,
+    {", ".join(f"run.{name}" for name in WORK_COUNTERS + ACTOR_COUNTERS)},
+    pipeline.id AS pipeline_id, pipeline.creator_uid,
+    pipeline.session_store, pipeline.session_store_uid, pipeline.memory_store, pipeline.memory_store_uid"""
+WITH_PIPELINE = "JOIN pipelines.pipelines AS pipeline ON pipeline.uid = run.pipeline_uid"
+_SELECT = f"SELECT {COLUMNS} FROM pipelines.runs AS run {WITH_PIPELINE}"
+_THIS_ROUND = "id = $1 AND round = $2 AND state = 'RUNNING'"
+
+
+def _run(row: Row | None) -> Run | None:
+    return Run.of(row) if row else None
+
+
+async def start(
+    db: Database, pipeline_uid: int, policy: DreamerPolicy, trigger: str, options: RunMemoryPipelineRequest
+) -> Run | None:
+    """None while another is in progress, or if the pipeline has been deleted."""
+    row = await db.fetchrow(
+        f"""WITH run AS (
+                INSERT INTO pipelines.runs (pipeline_uid, policy, trigger, actor_ids, from_start, dry_run, trace)
+                SELECT uid, $2, $3, $4, $5, $6, $7 FROM pipelines.pipelines WHERE uid = $1 AND NOT deleted FOR SHARE
+                ON CONFLICT DO NOTHING RETURNING *
+            )
+            SELECT {COLUMNS} FROM run {WITH_PIPELINE}""",
+        pipeline_uid,
+        policy_to_json(policy),
+        trigger,
+        list(options.actor_ids),
+        options.from_start,
+        options.dry_run,
+        tracing.context(),
+    )
+    return _run(row)
+
+
+async def start_scheduled(db: Database, due: Row, policy: DreamerPolicy, next_run_time: datetime | None) -> None:
+    """Of all the workers that saw the same time come, one starts the run and moves the time on."""
+    await db.execute(
+        """WITH run AS (
+               INSERT INTO pipelines.runs (pipeline_uid, policy, trigger, actor_ids, from_start, dry_run, trace)
+               SELECT uid, $3, 'SCHEDULED', '{}', false, false, '{}' FROM pipelines.pipelines
+               WHERE uid = $1 AND next_run_time = $2 AND NOT deleted FOR NO KEY UPDATE
+               ON CONFLICT DO NOTHING RETURNING pipeline_uid
+           )
+           UPDATE pipelines.pipelines SET next_run_time = $4 FROM run WHERE uid = run.pipeline_uid""",
+        due["uid"],
+        due["next_run_time"],
+        policy_to_json(policy),
+        next_run_time,
+    )
+
+
+async def find(db: Database, pipeline_uid: int, run_id: int) -> Run | None:
+    return _run(await db.fetchrow(f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.id = $2", pipeline_uid, run_id))
+
+
+async def find_running(db: Database, run_id: int, round: int) -> Run | None:
+    query = f"{_SELECT} WHERE run.id = $1 AND run.round = $2 AND run.state = 'RUNNING'"
+    return _run(await db.fetchrow(query, run_id, round))
+
+
+async def all_running(db: Database) -> list[Row]:
+    return await db.fetch("SELECT id, round FROM pipelines.runs WHERE state = 'RUNNING'")
+
+
+async def in_progress(db: Database, pipeline_uid: int) -> Run | None:
+    return _run(await db.fetchrow(f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.state = 'RUNNING'", pipeline_uid))
+
+
+async def page(db: Database, pipeline_uid: int, before_id: int, limit: int) -> list[Run]:
+    query = f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.id < $2 ORDER BY run.id DESC LIMIT $3"
+    return [Run.of(row) for row in await db.fetch(query, pipeline_uid, before_id, limit)]
+
+
+async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> None:
+    """Chooses the run's actors from the backlog."""
+    pipeline = "(SELECT pipeline_uid FROM run)"
+    if run.resource.trigger == DreamerPolicy.ALWAYS_ON:
+        candidates = DUE_ACTORS.format(pipeline=pipeline)
+    else:
+        unread = "true" if run.resource.from_start else "last_seq > read_seq"
+        candidates = f"SELECT DISTINCT actor_id FROM pipelines.backlog WHERE pipeline_uid = {pipeline} AND {unread}"
+    await db.execute(
+        f"""WITH run AS (
+                SELECT pipeline_uid, actor_ids FROM pipelines.runs WHERE {_THIS_ROUND} AND NOT planned
+                FOR NO KEY UPDATE
+            ), chosen AS (
+                INSERT INTO pipelines.run_actors (run_id, actor_id)
+                SELECT $1, actor_id FROM ({candidates}) AS candidate
+                WHERE (SELECT actor_ids = '{{}}' FROM run) OR actor_id IN (SELECT unnest(actor_ids) FROM run)
+                RETURNING actor_id
+            )
+            UPDATE pipelines.runs SET planned = true, notices = $3, actors_total = (SELECT count(*) FROM chosen)
+            FROM run WHERE id = $1""",
+        run.id,
+        run.round,
+        notices,
+    )
+
+
+async def plan_replay(db: Database, run: Run) -> None:
+    """Makes pending again the actors that have something to apply, or to revert."""
+    if run.resource.phase == PipelineRun.APPLY:
+        concerned = "(actor.round > 1 OR actor.state IN ('SUCCEEDED', 'SKIPPED'))"
+    else:
+        # One that a cancellation overtook may have committed more than is counted.
+        concerned = "(actor.state = 'PENDING' OR entries_added + entries_updated + entries_deleted > 0)"
+    await db.execute(
+        f"""WITH run AS (
+                SELECT id FROM pipelines.runs WHERE {_THIS_ROUND} AND NOT planned FOR NO KEY UPDATE
+            ), actors AS (
+                UPDATE pipelines.run_actors AS actor
+                SET state = CASE WHEN {concerned} THEN 'PENDING' WHEN state = 'PENDING' THEN 'DEFERRED' ELSE state END,
+                    error = CASE WHEN {concerned} THEN '' ELSE error END,
+                    round = CASE WHEN {concerned} THEN $2 ELSE round END
+                FROM run WHERE run_id = run.id RETURNING state
+            )
+            UPDATE pipelines.runs SET planned = true, (actors_succeeded, actors_failed, actors_skipped) = (
+                SELECT count(*) FILTER (WHERE state = 'SUCCEEDED'),
+                       count(*) FILTER (WHERE state IN ('FAILED', 'CONFLICT')),
+                       count(*) FILTER (WHERE state IN ('SKIPPED', 'DEFERRED'))
+                FROM actors)
+            FROM run WHERE runs.id = run.id""",
+        run.id,
+        run.round,
+    )
+
+
+async def end(db: Database, run: Run, state: str, error: str = "", notices: Sequence[str] = ()) -> bool:
+    """False if it had already ended. Actors that failed back off, as do those that a failed run left undone."""
+    ended = await db.fetchval(
+        f"""WITH ended AS (
+                UPDATE pipelines.runs
+                SET state = $3, error = $4, notices = notices || $5::text[], end_time = now(),
+                    actors_skipped = actors_total - actors_succeeded - actors_failed
+                WHERE {_THIS_ROUND} RETURNING id, pipeline_uid, phase = 'DISTIL' AND NOT dry_run AS wrote
+            ), outcomes AS NOT MATERIALIZED (
+                SELECT pipeline_uid, actor_id, state FROM ended JOIN pipelines.run_actors ON run_id = id WHERE wrote
+            ), recovered AS (
+                DELETE FROM pipelines.backoffs USING outcomes
+                WHERE backoffs.pipeline_uid = outcomes.pipeline_uid AND backoffs.actor_id = outcomes.actor_id
+                  AND state IN ('SUCCEEDED', 'SKIPPED')
+            ), backed_off AS (
+                INSERT INTO pipelines.backoffs AS last (pipeline_uid, actor_id, delay, retry_time)
+                SELECT pipeline_uid, actor_id, interval '1 minute', now() + interval '1 minute' FROM outcomes
+                WHERE state = 'FAILED' OR (state = 'PENDING' AND $3 = 'FAILED')
+                ON CONFLICT (pipeline_uid, actor_id) DO UPDATE
+                SET delay = least(2 * last.delay, '1 day'), retry_time = now() + least(2 * last.delay, '1 day')
+            )
+            SELECT EXISTS (SELECT FROM ended)""",
+        run.id,
+        run.round,
+        state,
+        error,
+        notices,
+    )
+    return bool(ended)
+
+
+async def reopen(db: Database, run: Run, phase: str) -> Run | None:
+    """None if it, or another run of its pipeline, has been started since it was read."""
+    try:
+        row = await db.fetchrow(
+            f"""WITH run AS (
+                    UPDATE pipelines.runs
+                    SET state = 'RUNNING', phase = $3, round = round + 1, planned = false, error = '', end_time = NULL,
+                        trace = $4
+                    WHERE id = $1 AND round = $2 AND state <> 'RUNNING' RETURNING *
+                )
+                SELECT {COLUMNS} FROM run {WITH_PIPELINE}""",
+            run.id,
+            run.round,
+            phase,
+            tracing.context(),
+        )
+    except asyncpg.UniqueViolationError:
+        return None
+    return _run(row)
+
+
+async def expired(db: Database, age: timedelta, limit: int) -> list[Run]:
+    rows = await db.fetch(f"{_SELECT} WHERE run.end_time < now() - $1::interval LIMIT $2", age, limit)
+    return [Run.of(row) for row in rows]
+
+
+async def delete(db: Database, run_ids: Sequence[int]) -> None:
+    await db.execute("DELETE FROM pipelines.runs WHERE id = ANY($1)", run_ids)

@@ -1,0 +1,14 @@
+"""How much workers do at once, and what they keep."""
+
+from pydantic import Field
+
+from afterturn.environment import Environment
+
+
+class WorkerSettings(Environment):
+    # Both hold across all workers, which must agree on them.
+    llm_concurrency: int = Field(default=16, ge=1)
+    builtin_concurrency: int = Field(default=8, ge=1)
+    # How long a worker may be silent before another takes its jobs.
+    job_takeover_seconds: float = Field(default=15, ge=1)
+    run_retention_days: float | None = Field(default=None, gt=0)

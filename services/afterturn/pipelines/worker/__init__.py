@@ -1,0 +1,1 @@
+"""Does the work of runs. Any number of workers share one queue, and none is special."""
