@@ -1,10 +1,11 @@
 """The `afterturn` command. Its modules import what is heavy inside the commands, so that every start is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from afterturn.cli import local
+from afterturn.cli import local, memory, options, output, pipelines, principals, runs, sessions, stores, transfer
 from afterturn.errors import AfterturnError
 
 app = typer.Typer(
@@ -15,8 +16,20 @@ app = typer.Typer(
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("afterturn", version("afterturn"))
+        raise typer.Exit
+
+
 @app.callback()
-def _options() -> None:
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
     pass
 
 
@@ -26,10 +39,26 @@ app.command(rich_help_panel=SERVER)(local.demo)
 app.command(rich_help_panel=SERVER)(local.backup)
 app.command(rich_help_panel=SERVER)(local.restore)
 
+CONTENTS = "Sessions and memory"
+app.command("import", rich_help_panel=CONTENTS)(transfer.import_)
+app.command(rich_help_panel=CONTENTS)(transfer.export)
+app.command(rich_help_panel=CONTENTS)(memory.search)
+app.add_typer(sessions.app, name="session", rich_help_panel=CONTENTS)
+app.add_typer(memory.app, name="memory", rich_help_panel=CONTENTS)
+app.add_typer(pipelines.app, name="pipeline", rich_help_panel=CONTENTS)
+app.add_typer(runs.app, name="run", rich_help_panel=CONTENTS)
+
+ACCESS = "Stores and access"
+app.command(rich_help_panel=ACCESS)(principals.status)
+app.add_typer(stores.commands("session", options.session_store_ids), name="session-store", rich_help_panel=ACCESS)
+app.add_typer(stores.commands("memory", options.memory_store_ids), name="memory-store", rich_help_panel=ACCESS)
+app.add_typer(principals.app, name="principal", rich_help_panel=ACCESS)
+app.add_typer(principals.token_app, name="token", rich_help_panel=ACCESS)
+
 
 def main() -> None:
     try:
         app(prog_name="afterturn")
-    except AfterturnError as error:
-        print("error:", " ".join(str(error).split()), file=sys.stderr)
+    except (AfterturnError, OSError) as error:
+        output.remark(f"error: {error}", "red")
         sys.exit(1)

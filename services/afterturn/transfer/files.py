@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 from afterturn.transfer import agents_sqlite, export_format
 from afterturn.transfer.conversations import ConversationReader
@@ -64,11 +65,11 @@ class FileReader:
             except RuntimeError as error:  # It has a password, or an unknown compression.
                 yield Problem(f"{path}/{name}", f"cannot be read ({error})")
                 continue
-            with io.BufferedReader(member) as file:  # type: ignore[type-var]
+            with cast(zipfile.ZipExtFile, member) as file:
                 yield from _unless_foreign(f"{path}/{name}", self._json(f"{path}/{name}", file))
 
-    def _json(self, name: str, file: io.BufferedReader) -> Iterator[Record]:
-        text = io.TextIOWrapper(file, json.detect_encoding(file.peek()), errors="surrogateescape")
+    def _json(self, name: str, file: io.BufferedReader | zipfile.ZipExtFile) -> Iterator[Record]:
+        text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="surrogateescape")
         values = (read_lines if name.lower().endswith(_LINES) else read_document)(name, text)
         if (first := next(values, None)) is None:
             yield Note(name, "is empty")

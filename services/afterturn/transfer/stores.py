@@ -19,9 +19,17 @@ def origin_key(item: types.ItemHeader) -> str:
 class StoreReader:
     """Reads the named stores, or else all that the caller may read; and of those the given actors, or else all."""
 
-    def __init__(self, client: BlockingClient, names: Sequence[str] = (), actor_ids: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        client: BlockingClient,
+        names: Sequence[str] = (),
+        actor_ids: Sequence[str] = (),
+        *,
+        memory_only: bool = False,
+    ) -> None:
         self._client = client
         self._names = names
+        self._memory_only = memory_only
         self._actor_ids = list(dict.fromkeys(actor_ids))
 
     def read(self) -> Iterator[Record]:
@@ -42,12 +50,13 @@ class StoreReader:
 
     def _stores(self) -> list[types.Store]:
         """A bare id stands for the stores of both kinds that have it."""
-        stores: list[types.Store] = [*self._client.list_session_stores(), *self._client.list_memory_stores()]
+        stores: list[types.Store] = [] if self._memory_only else list(self._client.list_session_stores())
+        stores += self._client.list_memory_stores()
         named: set[str] = set()
         for name in self._names:
             matches = {store.name for store in stores if name in (store.name, store.name.partition("/")[2])}
             if not matches:
-                raise NotFound(f"{self._client.url} has no store {name}")
+                raise NotFound(f"{self._client.url} has no {'memory ' if self._memory_only else ''}store {name}")
             named |= matches
         return [store for store in stores if store.name in named or not self._names]
 
