@@ -28,7 +28,7 @@ class SearchHandlers:
             store.uid, request.actor_id, request.query, request.path_prefix, request.session_id, limit
         )
         found = await entries.found(self._db, [hit.entry_uid for hit in hits], content=view.has_content)
-        results = []
+        results: list[SearchEntriesResponse.Result] = []
         room = PAGE_BYTES
         for hit in hits:
             if entry := found.get(hit.entry_uid):

@@ -13,7 +13,8 @@ from afterturn.memory.ledger import commit, queries
 from afterturn.memory.ledger.layout import Layouts
 from afterturn.memory.messages import change_message, entry_message, entry_name, fact_message
 from afterturn.memory.queries import changes, entries
-from afterturn.memory.search.engine import FactMatch, Search
+from afterturn.memory.search.engine import Search
+from afterturn.memory.search.likeness import FactMatch
 from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
 from afterturn.rpc.times import to_timestamp
