@@ -17,6 +17,9 @@ class Embedder(Protocol):
     async def embed(self, texts: Sequence[str]) -> Floats:
         """A row of length 1 for each of one or more texts. Raises `Unavailable` if the model gives none."""
 
+    def fluency(self, text: str) -> float:
+        """From 0 to 1: how much of the text the model can read."""
+
 
 class _ThreadedEmbedder:
     def __init__(self, settings: EmbeddingSettings) -> None:
@@ -28,6 +31,9 @@ class _ThreadedEmbedder:
 
     async def embed(self, texts: Sequence[str]) -> Floats:
         return await asyncio.to_thread(self._model.embed, texts)
+
+    def fluency(self, text: str) -> float:
+        return self._model.fluency(text)
 
 
 @asynccontextmanager

@@ -29,6 +29,10 @@ class EndpointEmbedder:
         starts = range(0, len(texts), TEXTS_PER_REQUEST)
         return np.concatenate([await self._request(texts[start : start + TEXTS_PER_REQUEST]) for start in starts])
 
+    def fluency(self, text: str) -> float:
+        """An endpoint does not show its vocabulary."""
+        return 1
+
     async def close(self) -> None:
         await self._client.close()
 

@@ -1,5 +1,6 @@
 """Transformer models run by ONNX Runtime. Every call blocks, so async code makes it in a thread."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -13,6 +14,7 @@ from afterturn.errors import SetupError
 
 MAX_TOKENS = 256
 TOKENS_PER_BATCH = 512
+_UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 Pooling = Literal["mean", "cls"]
 
@@ -68,6 +70,20 @@ class LocalEmbedder(_Transformer):
         """A row of length 1 for each of one or more texts."""
         outputs = self._outputs([self._tokenizer.encode(text) for text in texts])
         return unit(np.array([tokens.mean(axis=0) if self._pooling == "mean" else tokens[0] for tokens in outputs]))
+
+    def fluency(self, text: str) -> float:
+        """The share of the text's letters that the model reads as words or parts of words.
+
+        A script that it was not trained on comes out as unknown tokens, or spelled letter by letter.
+        """
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        letters = read = 0
+        for token, (start, end) in zip(encoding.tokens, encoding.offsets, strict=True):
+            piece = [character for character in text[start:end] if character.isalpha()]
+            spelled = len(piece) == 1 and not piece[0].isascii() and unicodedata.east_asian_width(piece[0]) != "W"
+            letters += len(piece)
+            read += 0 if spelled or token in _UNKNOWN_TOKENS else len(piece)
+        return read / letters if letters else 1
 
 
 class CrossEncoder(_Transformer):

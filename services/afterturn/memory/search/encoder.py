@@ -19,6 +19,7 @@ KEYWORD_FALLBACKS = Counter("afterturn_search_keyword_fallbacks", "Searches by k
 # After a failure, searches do not wait for the embedder again for this long.
 REST_SECONDS = 2
 MAX_QUERY_CHARS = 1000
+MEANING_WEIGHT = 0.65
 
 
 class Encoder:
@@ -47,6 +48,11 @@ class Encoder:
                 log.warning("searching by keywords alone", extra={"cause": str(error)})
         KEYWORD_FALLBACKS.inc()
         return None
+
+    def weight(self, text: str) -> float:
+        """The share of a score that meaning gets, the rest going to keywords."""
+        # Steep, because the vector of a half-read text is nearly all noise.
+        return MEANING_WEIGHT * self._embedder.fluency(text[:MAX_QUERY_CHARS]) ** 4
 
     async def _embed_promptly(self, text: str) -> Floats:
         try:

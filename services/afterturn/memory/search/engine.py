@@ -20,7 +20,7 @@ from afterturn.memory.search.encoder import KEYWORD_FALLBACKS, MAX_QUERY_CHARS, 
 from afterturn.memory.search.indexer import Indexer
 from afterturn.memory.search.likeness import Likeness, Related
 from afterturn.memory.search.passages import Passage
-from afterturn.memory.search.ranking import Hit
+from afterturn.memory.search.ranking import Hit, Query
 from afterturn.memory.search.reranker import Reranker
 from afterturn.runtime import Runtime
 from afterturn.telemetry.tracing import span
@@ -53,7 +53,8 @@ class Search:
 
         def ranked() -> list[Hit]:
             count = max(limit, self._reranker.candidates) if self._reranker else limit
-            hits = index.rank(query, vector, path_prefix=path_prefix, session_id=session_id, limit=count)
+            weighed = Query(query, vector, self._encoder.weight(query))
+            hits = index.rank(weighed, path_prefix=path_prefix, session_id=session_id, limit=count)
             return self._reranker.reordered(query, hits)[:limit] if self._reranker else hits
 
         with span("rank"):
@@ -71,7 +72,7 @@ class Search:
         vectors = snapshot.vectors | await self._embed_if_possible([*new, *islice(waiting, MAX_FACTS_CAUGHT_UP)])
 
         def related() -> Related:
-            likeness = Likeness(index, vectors)
+            likeness = Likeness(index, vectors, self._encoder.weight)
             nearest = [likeness.nearest(passage.text, vectors.get(passage.digest), per_text) for passage in new]
             return Related(nearest, likeness.pairs(max_pairs))
 

@@ -38,7 +38,7 @@ class SearchableEntry:
             create_time=row["create_time"],
             update_time=row["update_time"],
             passages=passages,
-            documents=[_document(passage.text, said.get(passage.fact, "")) for passage in passages],
+            documents=[_document(f"{each.heading} {each.text}", said.get(each.fact, "")) for each in passages],
             label=_document(f"{row['path']} {row['description']}"),
             digests=list(texts_to_embed(passages)),
         )

@@ -88,10 +88,10 @@ class Indexer:
         plan = await asyncio.to_thread(_plan, [row for row in rows if row["version"] is not None])
         texts = {digest: text for work in plan for digest, text in work.new.items()}
         vectors = dict(zip(texts, await self._encoder.passages(list(texts.values())), strict=True)) if texts else {}
-        await self._save(model_uid, plan, vectors, [job for row in rows for job in row["jobs"]])
+        await self._save(model_uid, plan, vectors, rows)
         return True
 
-    async def _save(self, model_uid: int, plan: list[_Work], vectors: dict[bytes, Floats], jobs: list[int]) -> None:
+    async def _save(self, model_uid: int, plan: list[_Work], vectors: dict[bytes, Floats], rows: list[Row]) -> None:
         async with self._db.transaction() as connection:
             # Nothing is saved for an entry that was edited or erased in the meantime.
             held = await queries.hold_entries(connection, [work.entry_uid for work in plan])
@@ -100,10 +100,10 @@ class Indexer:
             new = [(work.entry_uid, digest, vectors[digest]) for work in saved for digest in work.new]
             await queries.remove_embeddings(connection, model_uid, stale)
             await queries.add_embeddings(connection, model_uid, new)
-            unfinished = {
-                job for work in plan if not (work.finishes and (work.entry_uid, work.version) in held) for job in work.jobs
-            }
-            await queries.release(connection, done=list(set(jobs) - unfinished), unfinished=list(unfinished))
+            done = [job for work in saved if work.finishes for job in work.jobs]
+            done += (job for row in rows if row["version"] is None for job in row["jobs"])
+            unfinished = {job for row in rows for job in row["jobs"]}.difference(done)
+            await queries.release(connection, done=done, unfinished=list(unfinished))
 
 
 def _plan(rows: Sequence[Row]) -> list[_Work]:
@@ -111,8 +111,7 @@ def _plan(rows: Sequence[Row]) -> list[_Work]:
     room = PASSAGES_PER_ROUND
     for row in rows:
         if room == 0:
-            plan.append(_Work(row["entry_uid"], row["version"], row["jobs"], {}, set(), finishes=False))
-            continue
+            break
         wanted = texts_to_embed(split_passages(row["path"], row["description"], row["content"]))
         embedded = set(row["embedded"])
         missing = [(digest, text) for digest, text in wanted.items() if digest not in embedded]

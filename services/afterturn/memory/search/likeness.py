@@ -1,13 +1,13 @@
 """Finds the stored facts that new ones may repeat or contradict, and stored facts that look alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from afterturn.embedding.vectors import Floats, Halves
-from afterturn.memory.search.ranking import KEYWORD_WEIGHT, ActorIndex
+from afterturn.memory.search.ranking import ActorIndex
 from afterturn.memory.search.terms import content_terms
 
 LOOK_ALIKE = 0.75
@@ -29,7 +29,10 @@ class Related(NamedTuple):
 class Likeness:
     """Uses raw vectors, unlike a search: a fact that contradicts another shares its theme, not its detail."""
 
-    def __init__(self, index: ActorIndex, vectors: Mapping[bytes, Halves]) -> None:
+    def __init__(
+        self, index: ActorIndex, vectors: Mapping[bytes, Halves], meaning_weight: Callable[[str], float]
+    ) -> None:
+        self._meaning_weight = meaning_weight
         self._index = index
         self._vectors = vectors
         self._is_fact = np.array([bool(passage.fact) for passage in index.passages])
@@ -69,7 +72,7 @@ class Likeness:
         scores = self._index.keywords.scores(content_terms(text))
         if vector is not None and len(self._embedded):
             cosines = self._matrix @ vector.astype(np.float32)
-            scores[self._embedded] = KEYWORD_WEIGHT * scores[self._embedded] + (1 - KEYWORD_WEIGHT) * cosines
+            scores[self._embedded] += self._meaning_weight(text) * (cosines - scores[self._embedded])
         return scores * self._is_fact
 
     def _match(self, row: int, score: float) -> FactMatch:

@@ -13,7 +13,6 @@ from afterturn.memory.search.keywords import KeywordIndex
 from afterturn.memory.search.meaning import MeaningIndex
 from afterturn.memory.search.terms import content_terms, identifiers, spoken_dates, terms
 
-KEYWORD_WEIGHT = 0.3
 LABEL_WEIGHT = 0.15
 # The share of the gap to its best neighbour that a passage makes up.
 NEIGHBOUR_PULL = 0.35
@@ -23,6 +22,13 @@ SAME_OCCASION = timedelta(minutes=10)
 # More than meaning can make up for, since vectors cannot tell one order number from the next.
 ALL_TERMS_BONUS = 1.0
 IDENTIFIER_BONUS = 0.5
+
+
+class Query(NamedTuple):
+    text: str
+    # None while the embedder is down.
+    vector: Floats | None
+    meaning_weight: float
 
 
 class Hit(NamedTuple):
@@ -50,8 +56,8 @@ class ActorIndex:
         breaks = [later.create_time - earlier.create_time > SAME_OCCASION for earlier, later in pairwise(entries)]
         self._occasions = np.cumsum([0, *breaks])[self.entry_rows]
 
-    def rank(self, query: str, vector: Floats | None, *, path_prefix: str, session_id: str, limit: int) -> list[Hit]:
-        scores = self._scores(query, vector)
+    def rank(self, query: Query, *, path_prefix: str, session_id: str, limit: int) -> list[Hit]:
+        scores = self._scores(query)
         entry_scores = np.maximum.reduceat(scores, self._starts[:-1])
         hits: list[Hit] = []
         # Among equals the newer entry comes first.
@@ -64,18 +70,18 @@ class ActorIndex:
                 hits.append(Hit(entry.uid, float(entry_scores[row]), best.fact, best.text))
         return hits
 
-    def _scores(self, query: str, vector: Floats | None) -> Floats:
+    def _scores(self, query: Query) -> Floats:
         """Minus infinity for a passage that has neither a term of the query nor a vector to compare."""
-        words = content_terms(f"{query} {spoken_dates(query)}")
+        words = content_terms(f"{query.text} {spoken_dates(query.text)}")
         keywords = self.keywords.scores(words)
         labels = self._labels.scores(words)[self.entry_rows]
         # A passage without a vector is scored by its words alone, on the same scale.
         meaning, matches = keywords.copy(), keywords + labels > 0
-        if vector is not None and self._meaning:
-            meaning[self._embedded] = self._meaning.scores(vector)
+        if query.vector is not None and self._meaning:
+            meaning[self._embedded] = self._meaning.scores(query.vector)
             matches[self._embedded] = True
-        scores = KEYWORD_WEIGHT * keywords + (1 - KEYWORD_WEIGHT) * meaning + LABEL_WEIGHT * labels
-        return np.where(matches, self._with_neighbours(scores) + self._exactness(query), -np.inf)
+        scores = keywords + np.float32(query.meaning_weight) * (meaning - keywords) + LABEL_WEIGHT * labels
+        return np.where(matches, self._with_neighbours(scores) + self._exactness(query.text), -np.inf)
 
     def _with_neighbours(self, scores: Floats) -> Floats:
         """The answer often stands next to the line that echoes the question. It never overtakes that line."""
