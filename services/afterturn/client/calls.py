@@ -48,10 +48,9 @@ class Calls:
             raise InvalidArgument("only an item's data may hold half of a surrogate pair") from None
         text = await self._transport.send(method, target, encoded, repeatable=repeatable or method == "GET")
         try:
-            result: T = decode_answer(text, _decoder(cast(Hashable, answer)))
+            return decode_answer(text, answer)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ApiError(f"{self.url} did not answer as Afterturn would: {error}") from None
-        return result
 
     async def _update(self, path: str, answer: type[T], etag: str | None = None, **changes: Any) -> T:
         """Changes the fields that are not None."""
@@ -102,12 +101,6 @@ def page_of(key: str, element: Any) -> Any:
     """The type of an answer that holds a list under `key`."""
     fields = [("elements", list[element], []), ("next_page_token", str, "")]
     return msgspec.defstruct("Page", fields, rename={"elements": key})
-
-
-@cache
-def _decoder(answer: Any) -> "msgspec.json.Decoder[Any]":
-    # Not strict, because 64-bit integers arrive as strings.
-    return msgspec.json.Decoder(answer, strict=False)
 
 
 def _setting(value: str | None, argument: str, variable: str) -> str:

@@ -31,12 +31,13 @@ def decode_value(text: msgspec.Raw) -> Any:
         return json.loads(bytes(text))
 
 
-def decode_answer(body: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
+def decode_answer(body: bytes, answer_type: type[T]) -> T:
+    # Not strict, because 64-bit integers arrive as strings.
     try:
-        return decoder.decode(body)
+        return msgspec.json.decode(body, type=answer_type, strict=False)
     except msgspec.DecodeError:
         # A Raw is a view of the buffer. Hide the lone surrogates while it is parsed, then put them back.
         buffer = bytearray(_ESCAPE.sub(lambda match: rb"\ufffd" if match["lone_surrogate"] else match[0], body))
-        answer = decoder.decode(buffer)
+        answer = msgspec.json.decode(buffer, type=answer_type, strict=False)
         buffer[:] = body
         return answer
