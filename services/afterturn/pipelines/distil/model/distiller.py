@@ -1,0 +1,70 @@
+"""Asks a language model for facts and operations."""
+
+from collections.abc import Sequence
+
+from afterturn.pipelines.distil.contract import (
+    Board,
+    Candidate,
+    DistillerError,
+    DistillerUnusableError,
+    Duplicate,
+    Guidance,
+    Move,
+    Operation,
+    Supersede,
+    Tally,
+    Turn,
+)
+from afterturn.pipelines.distil.model import prompts
+from afterturn.pipelines.distil.model.answers import LASTING_KINDS, Answer, Note, Notes, Review, answer_format, parse
+from afterturn.pipelines.distil.model.endpoint import Endpoint
+from afterturn.pipelines.distil.wording import share_found
+
+ATTEMPTS = 3
+
+
+class ModelDistiller:
+    def __init__(self, endpoint: Endpoint, model: str, tally: Tally) -> None:
+        if endpoint.settings.llm_base_url is None:
+            raise DistillerUnusableError(
+                f"the model {model!r} needs an endpoint: set AFTERTURN_LLM_BASE_URL, or use the model 'builtin'"
+            )
+        self.token_budget = endpoint.settings.llm_window_tokens
+        self._endpoint, self._model, self._tally = endpoint, model, tally
+
+    async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
+        notes = await self._ask(prompts.DISTIL, guidance, prompts.show_conversation(turns, guidance), Notes)
+        said = {sentence.number: sentence.text for turn in turns for sentence in turn.sentences}
+        # A copied example cites nothing that the user said, and the guards refuse it as such.
+        return [
+            Candidate(note.text, () if _copies_example(note, said) else tuple(note.cites), note.path)
+            for note in notes.facts
+            if note.kind in LASTING_KINDS
+        ]
+
+    async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
+        review = await self._ask(prompts.MERGE, guidance, prompts.show_board(board, guidance), Review)
+        return [
+            *(Duplicate(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "same"),
+            *(Supersede(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "outdated"),
+            *(Move(filing.fact, filing.path) for filing in review.moves),
+        ]
+
+    async def _ask(self, task: str, guidance: Guidance, shown: str, shape: type[Answer]) -> Answer:
+        system = prompts.system_prompt(task, guidance)
+        for attempt in range(ATTEMPTS):
+            user = shown + prompts.TRY_AGAIN if attempt else shown
+            text = await self._endpoint.complete(
+                self._model, system, user, answer_format(shape), self._tally, greedy=not attempt
+            )
+            if (answer := parse(text, shape)) is not None:
+                return answer
+        fault = "not the JSON that was asked for" if text.strip() else "empty"
+        raise DistillerError(f"the model's answer was {fault}, {ATTEMPTS} times")
+
+
+def _copies_example(note: Note, said: dict[int, str]) -> bool:
+    cited = " ".join(said.get(number, "") for number in note.cites)
+    return any(
+        share_found(example, note.text) > 0.6 and share_found(example, cited) < 0.5 for example in prompts.EXAMPLE_FACTS
+    )

@@ -1,0 +1,26 @@
+"""The paths that a pipeline gives to entries."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from posixpath import splitext
+
+DEFAULT_PATH = "/notes.md"
+_PROPOSED_CHARS = 200
+_STEM_CHARS = 1000
+
+
+def tidy_path(proposed: str) -> str | None:
+    """The valid path that a distiller meant, if there is one."""
+    segments = [segment.strip() for segment in proposed.split("/") if segment.strip()]
+    path = "/" + "/".join(segments)
+    if not segments or {".", ".."} & set(segments) or len(path) > _PROPOSED_CHARS or not path.isprintable():
+        return None
+    return path
+
+
+def further_parts(path: str) -> Iterator[str]:
+    """`/work-2.md`, `/work-3.md` and so on, for what `/work.md` cannot take."""
+    stem, suffix = splitext(path)
+    stem = re.sub(r"-[2-9]$", "", stem)[:_STEM_CHARS]
+    return (part for number in count(2) if (part := f"{stem}-{number}{suffix[:10]}") != path)

@@ -1,0 +1,105 @@
+"""What can be compared in two texts without understanding them."""
+
+import re
+import unicodedata
+
+NUMBER_WORDS = {
+    word: value
+    for values, words in (
+        (range(13), "zero one two three four five six seven eight nine ten eleven twelve"),
+        (range(13, 20), "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),
+        (range(20, 101, 10), "twenty thirty forty fifty sixty seventy eighty ninety hundred"),
+    )
+    for value, word in zip(values, words.split(), strict=True)
+}
+NEGATION = re.compile(
+    r"\b(?:not|no|never|none|nor|neither|without|cannot|dont|doesnt|stopped|quit|avoid\w*|dislike\w*|hate[sd]?"
+    r"|nicht|kein\w*|nie|ohne|pas|jamais|sans|nunca|sin|não|sem|non|niet|geen|nikdy|bez|не|нет|без"
+    r"|ne(?:ní|js\w+|m[áaůu]\w*|j[íi]\w*|ch[ct]\w+|rad\w*|p[io]\w+|sn\w+|bydl\w+)?)\b|n['’]t\b|[不没沒别別]|ない|ません|않",
+    re.IGNORECASE,
+)
+_ENGLISH = re.compile(
+    r"\b(?:the|and|you|with|have|that|this|our|are|for|it|of|thanks|(?-i:I)(?=['’ ]))\b", re.IGNORECASE
+)
+_FILLER = re.compile(
+    r"an?|the|i|m|s|t|ve|ll|re|d|me|my|we|our|us|you|your|he|she|his|her|they|their|them|it|its|user|is|am|are|was|were"
+    r"|be|been|has|have|had|do|does|did|don|doesn|not|to|of|in|on|at|for|with|by|from|as|and|or|that|this|so|very|really"
+)
+_DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[{_DENSE_SCRIPT}]|[^\W_{_DENSE_SCRIPT}]+")
+_NUMBER = re.compile(r"\d+")
+_THOUSANDS = re.compile(r"(?<=\d)[,. \u00a0\u202f](?=\d{3}(?!\d))")
+_TOKEN = re.compile(r"/?\w[\w./@-]*\w", re.ASCII)
+_IDENTIFIER = re.compile(r"[_@]|[A-Za-z]{2}\.[A-Za-z]{2}|^[A-Za-z]+-?\d|^/|/.*/|^\d+[a-f]+\d")
+_NAME = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for English, and about right for other scripts and for code."""
+    return len(text.encode()) // 3 + 1
+
+
+def fold(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or a final stop."""
+    return " ".join(text.casefold().split()).rstrip(".!。")
+
+
+def looks_english(text: str) -> bool:
+    return bool(_ENGLISH.search(text))
+
+
+def stems(text: str) -> list[str]:
+    """The beginnings of the words that carry meaning: a crude stem that works in any language."""
+    words = _WORD.findall(unicodedata.normalize("NFC", text).casefold())
+    return [re.sub(r"(?<=...)(?:ing|e[sd]?|s)$", "", word)[:5] for word in words if not _FILLER.fullmatch(word)]
+
+
+def share_found(text: str, within: str) -> float:
+    """How much of a text's wording also stands in another."""
+    wanted = set(stems(text))
+    return len(wanted.intersection(stems(within))) / len(wanted) if wanted else 0.0
+
+
+def numerals(text: str) -> set[int]:
+    return {int(digits[:50]) for digits in _NUMBER.findall(_THOUSANDS.sub("", text))}
+
+
+def numbers(text: str) -> set[int]:
+    """Numerals, English number words and Chinese digits."""
+    words = _WORD.findall(text.casefold())
+    spelled = {NUMBER_WORDS[word] for word in words if word in NUMBER_WORDS}
+    return numerals(text) | spelled | {int(unicodedata.numeric(word)) for word in words if word in "二三四五六七八九十"}
+
+
+def identifiers(text: str) -> set[str]:
+    """Table names, paths, addresses, codes: what no paraphrase or translation changes."""
+    return {token.casefold() for token in _TOKEN.findall(text) if _IDENTIFIER.search(token)}
+
+
+def names(text: str) -> set[str]:
+    """The stems of the words that are capitalised in mid-sentence."""
+    return {stem for word in _NAME.findall(text) if word[0].isupper() for stem in stems(word)}
+
+
+def says_no_more(text: str, other: str) -> bool:
+    """Whether a text may be dropped as a duplicate of another. When in doubt, both stay."""
+    if fold(text) == fold(other):
+        return True
+    own, others = set(stems(text)), set(stems(other))
+    return (
+        numbers(text) == numbers(other)
+        and identifiers(text) == identifiers(other)
+        and bool(NEGATION.search(text)) == bool(NEGATION.search(other))
+        and names(text) <= others
+        and len(own & others) > len(own) / 2
+        and not _swaps_words(text, other)
+    )
+
+
+def _swaps_words(text: str, other: str) -> bool:
+    """As in "tea over coffee" and "coffee over tea", or "allergic to nuts" and "allergic to eggs"."""
+    own, others = stems(text), stems(other)
+    changed = [(mine, theirs) for mine, theirs in zip(own, others, strict=False) if mine != theirs]
+    if len(own) != len(others) or not changed:
+        return False
+    return (len(changed) == 2 and changed[0] == changed[1][::-1]) or (len(changed) == 1 and own[0] == others[0])

@@ -1,0 +1,34 @@
+"""What every reader makes of an item."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+Item = dict[str, Any]
+
+
+class Kind(StrEnum):
+    USER = "user"
+    """Only what a person typed, whatever role the framework gave it."""
+    ASSISTANT = "assistant"
+    SYSTEM = "system"
+    TOOL_CALL = "tool_call"
+    TOOL_RESULT = "tool_result"
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    kind: Kind
+    text: str
+    """For a tool call, its arguments."""
+    id: str = ""
+    """The framework's own, which stays the same when the message is stored again."""
+    tool: str = ""
+
+
+def tool_message(kind: Kind, payload: object, tool: object = None) -> Message:
+    if isinstance(payload, list) and payload and all(isinstance(part, dict) and "text" in part for part in payload):
+        payload = "\n".join(str(part["text"]) for part in payload)
+    text = payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False, default=repr)
+    return Message(kind, "" if payload is None else text, tool=str(tool or ""))
