@@ -1,0 +1,145 @@
+"""Takes one actor through its windows: read, distil, merge, commit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import partial
+
+from afterturn.errors import Aborted
+from afterturn.pipelines.distil.contract import DistillerError, Tally
+from afterturn.pipelines.distil.engine import Engine
+from afterturn.pipelines.distil.window import Window
+from afterturn.pipelines.distillers import Distillers
+from afterturn.pipelines.reading import Reading, fill
+from afterturn.pipelines.stores import Feed, Ledger
+from afterturn.v1.memory_ledger_pb2 import (
+    ActorProgress,
+    CommitStep,
+    CommitWindowRequest,
+    ReadActorResponse,
+)
+from afterturn.v1.memory_pb2 import ManagedMemoryEntry
+from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, RunStats
+
+_COMMIT_ATTEMPTS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What a window did. Empty if another worker had already done it."""
+
+    reached: Mapping[int, int] = field(default_factory=dict)
+    gone: Sequence[int] = ()
+    steps: Sequence[CommitStep] = ()
+    entries: Sequence[ManagedMemoryEntry] = ()
+
+
+class Distillation:
+    """Keeps `result` at the actor's outcome if it were to stop now: without a state while there was nothing to read.
+
+    Each commit carries the result into the ledger, so whoever takes over after a crash goes on from the right counts.
+    """
+
+    def __init__(
+        self,
+        feed: Feed,
+        ledger: Ledger,
+        distillers: Distillers,
+        policy: DreamerPolicy,
+        result: ActorResult,
+        *,
+        propose: bool,
+    ) -> None:
+        self._feed = feed
+        self._ledger = ledger
+        self._distillers = distillers
+        self._policy = policy
+        self._actor_id = result.actor_id
+        self._propose = propose
+        self.result = result
+
+    async def next_window(self, last_seqs: Mapping[int, int]) -> Outcome:
+        tally = Tally()
+        try:
+            return await self._next_window(last_seqs, tally)
+        except Exception:
+            _add(self.result.stats, **asdict(tally))
+            self.result.more_remain = True
+            raise
+
+    async def _next_window(self, last_seqs: Mapping[int, int], tally: Tally) -> Outcome:
+        distiller = await self._distillers.get(self._policy.model, tally)
+        engine = Engine(distiller, self._policy.instructions, tally)
+        relate = partial(self._ledger.relate, self._actor_id)
+        read_for: ReadActorResponse | None = None
+        for _ in range(_COMMIT_ATTEMPTS):
+            actor = await self._ledger.read_actor(self._actor_id)
+            self.result.CopyFrom(result_of(self._actor_id, actor.progress))
+            if self._propose and actor.progress.windows:
+                return Outcome()
+            # When only entries have changed, as after an agent's edit, the facts still hold and are merged again.
+            if read_for is None or _position(actor) != _position(read_for):
+                reading = await fill(Window(actor, distiller.token_budget), self._feed, actor.checkpoints, last_seqs)
+                if not reading.moves:
+                    self.result.more_remain = False
+                    return Outcome(reading.reached, reading.gone)
+                facts, read_for = await engine.distil(reading.window, actor), actor
+            steps: Sequence[CommitStep] = ()
+            if reading.window.passages:
+                steps = await engine.merge(facts, actor, relate, store=self._ledger.run.store, actor_id=self._actor_id)
+            try:
+                committed = await self._ledger.commit(self._commit_request(actor, reading, steps, tally))
+            except Aborted:
+                continue
+            self.result.CopyFrom(result_of(self._actor_id, committed.progress))
+            return Outcome() if committed.repeated else Outcome(reading.reached, reading.gone, steps, committed.entries)
+        raise DistillerError(f"The actor's memory changed under each of {_COMMIT_ATTEMPTS} attempts to write it.")
+
+    def _commit_request(
+        self, actor: ReadActorResponse, reading: Reading, steps: Sequence[CommitStep], tally: Tally
+    ) -> CommitWindowRequest:
+        window = reading.window
+        had_words = window.passages or self.result.state == ActorResult.SUCCEEDED
+        result = ActorResult(
+            state=ActorResult.SUCCEEDED if had_words else ActorResult.SKIPPED,
+            stats=self.result.stats,
+            more_remain=reading.more_remain,
+        )
+        _add(
+            result.stats,
+            # A session that spans windows counts in its last, and a preview has only one.
+            sessions_read=len(reading.moves) if self._propose else reading.sessions_finished,
+            items_read=window.items_read,
+            items_unreadable=window.items_unreadable,
+            **asdict(tally),
+        )
+        return CommitWindowRequest(
+            run=self._ledger.run,
+            actor_id=self._actor_id,
+            window=actor.progress.windows + 1,
+            erase_time=actor.erase_time if actor.HasField("erase_time") else None,
+            steps=steps,
+            checkpoints=reading.moves,
+            seen_messages=window.seen_messages,
+            erased_messages=window.erased_messages,
+            propose=self._propose,
+            tally=result.SerializeToString(),
+        )
+
+
+def result_of(actor_id: str, progress: ActorProgress) -> ActorResult:
+    result = ActorResult.FromString(progress.tally)
+    result.actor_id = actor_id
+    result.stats.entries_added = progress.entries_added
+    result.stats.entries_updated = progress.entries_updated
+    result.stats.entries_deleted = progress.entries_deleted
+    return result
+
+
+def _position(actor: ReadActorResponse) -> object:
+    """What decides which messages a window may use."""
+    return actor.progress.windows, actor.erase_time, dict(actor.checkpoints)
+
+
+def _add(stats: RunStats, **counts: int) -> None:
+    for name, count in counts.items():
+        setattr(stats, name, getattr(stats, name) + count)

@@ -1,0 +1,24 @@
+"""Ends a run, from whichever process learns that it is over."""
+
+import logging
+from collections.abc import Sequence
+
+from prometheus_client import Counter
+
+from afterturn.db.database import Database
+from afterturn.pipelines.jobs import JobQueue
+from afterturn.pipelines.queries import runs
+from afterturn.pipelines.records import Run
+
+RUNS_ENDED = Counter("afterturn_pipeline_runs_total", "Runs that this process ended.", ["state"])
+
+log = logging.getLogger(__name__)
+
+
+async def end_run(db: Database, run: Run, state: str, error: str = "", notices: Sequence[str] = ()) -> None:
+    """Does nothing to a run that has already ended."""
+    if await runs.end(db, run, state, error, notices):
+        RUNS_ENDED.labels(state).inc()
+        level = logging.WARNING if error else logging.INFO
+        log.log(level, "run ended", extra={"run": run.resource.name, "state": state})
+        await JobQueue(db).cancel_actor_jobs(run)

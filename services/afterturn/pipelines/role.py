@@ -1,0 +1,29 @@
+"""The `pipelines` role: the MemoryPipeline service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from afterturn.pipelines.distillers import open_distillers
+from afterturn.pipelines.extraction import Extractions
+from afterturn.pipelines.run_service import Runs
+from afterturn.pipelines.service import Pipelines
+from afterturn.pipelines.settings import WorkerSettings
+from afterturn.pipelines.transcript_service import Transcripts
+from afterturn.runtime import Runtime
+from afterturn.v1 import pipelines_pb2
+
+
+@asynccontextmanager
+async def serve(runtime: Runtime) -> AsyncIterator[None]:
+    settings = WorkerSettings.load()
+    await runtime.migrate("pipelines")
+    db, router = runtime.db, runtime.router
+    async with open_distillers() as distillers:
+        router.add(
+            pipelines_pb2.DESCRIPTOR.services_by_name["MemoryPipeline"],
+            Pipelines(db, router),
+            Runs(db, router, distillers.default_model),
+            Extractions(router, distillers, settings.llm_concurrency),
+            Transcripts(router),
+        )
+        yield

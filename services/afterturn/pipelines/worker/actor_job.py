@@ -1,0 +1,96 @@
+"""The job that does one actor's part in a run."""
+
+import time
+
+from prometheus_client import Counter
+
+from afterturn.db.database import Database
+from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied, SetupError
+from afterturn.pipelines.distil.contract import DistillerUnusableError
+from afterturn.pipelines.distillation import Distillation, result_of
+from afterturn.pipelines.distillers import Distillers
+from afterturn.pipelines.ending import end_run
+from afterturn.pipelines.jobs import RunJob
+from afterturn.pipelines.queries import actors, backlog, runs
+from afterturn.pipelines.records import Run
+from afterturn.pipelines.stores import Feed, Ledger
+from afterturn.pipelines.worker import faults
+from afterturn.pipelines.worker.consumer import OUTAGES
+from afterturn.rpc.router import Router
+from afterturn.telemetry import tracing
+from afterturn.v1.pipelines_pb2 import ActorResult, PipelineRun
+
+ACTORS_DONE = Counter("afterturn_pipeline_actors_total", "Actors that this worker finished.", ["state"])
+
+# After this long, an actor with more windows goes to the back of the queue.
+_TURN_SECONDS = 5
+# Every other actor would meet these too.
+_FATAL = (DistillerUnusableError, SetupError, PermissionDenied, NotFound, FailedPrecondition)
+
+
+class ActorJob:
+    def __init__(self, db: Database, router: Router, distillers: Distillers) -> None:
+        self._db = db
+        self._router = router
+        self._distillers = distillers
+
+    async def work(self, key: str, last_attempt: bool) -> None:
+        job = RunJob.parse(key)
+        found = await actors.find_pending(self._db, job.run_id, job.round, job.actor_id)
+        if found is None:
+            return
+        run, result = found
+        ledger = Ledger(self._router, run.ledger_run, run.binding.principal_uid)
+        phases = {PipelineRun.DISTIL: self._distil, PipelineRun.APPLY: self._apply, PipelineRun.REVERT: self._revert}
+        try:
+            with tracing.continued(run.trace), tracing.span("run actor", run=run.resource.name):
+                await phases[run.resource.phase](run, ledger, result)
+        except Exception as error:
+            if isinstance(error, OUTAGES) and not last_attempt:
+                raise
+            if isinstance(error, _FATAL + OUTAGES):
+                await end_run(self._db, run, "FAILED", faults.describe(error))
+            else:
+                result.state = ActorResult.CONFLICT if isinstance(error, Aborted) else ActorResult.FAILED
+                result.error = faults.describe(error)
+                await self._record(run, result)
+
+    async def _distil(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
+        actor_id, pipeline_uid, dry_run = result.actor_id, run.binding.pipeline_uid, run.resource.dry_run
+        feed = Feed(self._router, run.binding, run.policy.session_filter)
+        distillation = Distillation(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
+        last_seqs = await backlog.last_seqs(self._db, pipeline_uid, actor_id, read_ones_too=run.resource.from_start)
+        turn_end = time.monotonic() + _TURN_SECONDS
+        while run.tokens_left != 0 and time.monotonic() < turn_end:
+            window = await distillation.next_window(last_seqs)
+            if not (dry_run and result.state):
+                await backlog.mark_read(self._db, pipeline_uid, actor_id, window.reached)
+            if window.gone:
+                await backlog.forget_sessions(self._db, pipeline_uid, actor_id, window.gone)
+            if not result.state:
+                await actors.withdraw(self._db, run, actor_id)
+                return
+            if dry_run or not result.more_remain:
+                await self._record(run, result)
+                return
+            result.state = ActorResult.PENDING
+            await actors.record(self._db, run, result)
+            if (latest := await runs.find_running(self._db, run.id, run.round)) is None:
+                return
+            run = latest
+
+    async def _apply(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
+        # Until now they counted what was proposed.
+        result.stats.entries_added = result.stats.entries_updated = result.stats.entries_deleted = 0
+        applied = await ledger.apply(result.actor_id)
+        await backlog.mark_read(self._db, run.binding.pipeline_uid, result.actor_id, applied.checkpoints)
+        await self._record(run, result_of(result.actor_id, applied.progress))
+
+    async def _revert(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
+        await ledger.revert(result.actor_id)
+        result.state = ActorResult.SUCCEEDED if result.stats.items_read else ActorResult.DEFERRED
+        await self._record(run, result)
+
+    async def _record(self, run: Run, result: ActorResult) -> None:
+        await actors.record(self._db, run, result)
+        ACTORS_DONE.labels(ActorResult.State.Name(result.state)).inc()

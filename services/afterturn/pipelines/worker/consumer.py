@@ -1,0 +1,86 @@
+"""Takes jobs from the queue until the process stops, through any outage of the database."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+from pgqueuer import QueueManager
+from pgqueuer.errors import RetryRequested
+from pgqueuer.models import Context, Job
+
+from afterturn.db.database import Database
+from afterturn.errors import DeadlineExceeded, ResourceExhausted, Unavailable
+from afterturn.pipelines.jobs import Entrypoint, queue_queries
+from afterturn.telemetry.logs import request_id
+
+OUTAGES = (Unavailable, DeadlineExceeded, ResourceExhausted)
+
+# With the pauses below, a job outlasts an outage of about ten minutes.
+_ATTEMPTS = 64
+_LONGEST_PAUSE_SECONDS = 10
+# Finished jobs give up their places a batch at a time, so a small one keeps the places busy.
+_BATCH_SIZE = 4
+# Only matters for jobs of dead workers: new ones are announced.
+_POLL = timedelta(seconds=2)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    # Takes the job's key, and whether this is its last attempt. Raising one of OUTAGES asks for another.
+    work: Callable[[str, bool], Awaitable[None]]
+    # Across all workers. 0 is none.
+    limit: int = 0
+
+
+async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover_seconds: float) -> None:
+    while True:
+        manager = QueueManager(queue_queries(db.pool))
+        for entrypoint, handler in handlers.items():
+            register = manager.entrypoint(entrypoint.value, concurrency_limit=handler.limit, accepts_context=True)
+            register(partial(_do, manager, handler))
+        try:
+            await _run(manager, takeover_seconds)
+        except Exception as error:
+            log.warning("lost the job queue, reconnecting", extra={"error": type(error).__name__})
+            await asyncio.sleep(1)
+
+
+async def _run(manager: QueueManager, takeover_seconds: float) -> None:
+    running = asyncio.create_task(
+        manager.run(
+            dequeue_timeout=_POLL,
+            batch_size=_BATCH_SIZE,
+            heartbeat_timeout=timedelta(seconds=takeover_seconds),
+            shutdown_on_listener_failure=True,
+            log_aggregation_interval=timedelta(0),
+        )
+    )
+    try:
+        await asyncio.shield(running)
+    except asyncio.CancelledError:
+        # PgQueuer would wait for the model. Dropped jobs are queued again at once, for another worker.
+        manager.shutdown.set()
+        for context in manager.job_context.values():
+            context.cancellation.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+        raise
+
+
+async def _do(manager: QueueManager, handler: Handler, job: Job, context: Context) -> None:
+    """Lets no exception's text reach PgQueuer, which would store it."""
+    if manager.shutdown.is_set():
+        return
+    request_id.set(f"job-{job.id}")
+    with context.cancellation:
+        try:
+            await handler.work((job.payload or b"").decode(), job.attempts >= _ATTEMPTS)
+        except OUTAGES as error:
+            pause = min(2 ** min(job.attempts, _ATTEMPTS) / 4, _LONGEST_PAUSE_SECONDS)
+            raise RetryRequested(timedelta(seconds=pause), error.status) from None
+        except Exception as error:
+            log.error("job failed", extra={"entrypoint": job.entrypoint}, exc_info=error)

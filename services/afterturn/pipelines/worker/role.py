@@ -1,0 +1,39 @@
+"""The `worker` role."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from afterturn.pipelines.distillers import open_distillers
+from afterturn.pipelines.jobs import Entrypoint
+from afterturn.pipelines.settings import WorkerSettings
+from afterturn.pipelines.worker.actor_job import ActorJob
+from afterturn.pipelines.worker.consumer import Handler, consume
+from afterturn.pipelines.worker.steering import Steering
+from afterturn.pipelines.worker.triggers import Triggers
+from afterturn.pipelines.worker.upkeep import Upkeep
+from afterturn.runtime import Runtime
+
+_WATCHES_AT_ONCE = 8
+
+
+@asynccontextmanager
+async def serve(runtime: Runtime) -> AsyncIterator[None]:
+    settings = WorkerSettings.load()
+    await runtime.migrate("pipelines")
+    db, router = runtime.db, runtime.router
+    async with open_distillers() as distillers:
+        triggers = Triggers(db, router, distillers.default_model)
+        actor_job = ActorJob(db, router, distillers)
+        upkeep = Upkeep(db, router, settings)
+        handlers = {
+            Entrypoint.WATCH: Handler(triggers.watch, _WATCHES_AT_ONCE),
+            Entrypoint.STEER: Handler(Steering(db, router, settings).steer),
+            # A job makes one model call at a time, so the limit on jobs is the limit on calls.
+            Entrypoint.LLM_ACTOR: Handler(actor_job.work, settings.llm_concurrency),
+            Entrypoint.LOCAL_ACTOR: Handler(actor_job.work, settings.builtin_concurrency),
+        }
+        runtime.spawn(consume(db, handlers, settings.job_takeover_seconds))
+        runtime.repeat(triggers.fire, seconds=1)
+        runtime.repeat(upkeep.measure, seconds=10)
+        runtime.repeat(upkeep.clean, seconds=10)
+        yield

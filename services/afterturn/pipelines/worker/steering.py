@@ -1,0 +1,111 @@
+"""The job that sees a run through: plans it, keeps a few of its actors queued, and ends it."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+
+from afterturn.db.database import Database
+from afterturn.pipelines import stores
+from afterturn.pipelines.distillers import BUILTIN
+from afterturn.pipelines.ending import end_run
+from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
+from afterturn.pipelines.queries import actors, runs
+from afterturn.pipelines.records import Run
+from afterturn.pipelines.settings import WorkerSettings
+from afterturn.pipelines.worker import faults
+from afterturn.pipelines.worker.consumer import OUTAGES
+from afterturn.pipelines.worker.triggers import refresh_backlog
+from afterturn.rpc.router import Router
+from afterturn.telemetry import tracing
+from afterturn.v1.pipelines_pb2 import PipelineRun
+
+# A worker that has lost the queue reconnects only when its jobs have ended, so this one hands over now and then.
+_SHIFT_SECONDS = 30
+_SHORTEST_PAUSE_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 0.25
+# A run has at most this many jobs for each place, so another run's turn comes after two rounds of them.
+_JOBS_A_PLACE = 3
+_FAILURES_NAMED = 5
+
+_INSTRUCTIONS_IGNORED = "The instructions were not applied: the builtin model cannot follow them."
+_CAP_REACHED = "The run reached max_tokens_per_run. The remaining actors wait for the next run."
+
+
+class Steering:
+    def __init__(self, db: Database, router: Router, settings: WorkerSettings) -> None:
+        self._db = db
+        self._router = router
+        self._jobs = JobQueue(db)
+        self._settings = settings
+
+    async def steer(self, key: str, last_attempt: bool) -> None:
+        job = RunJob.parse(key)
+        shift_end, pause = time.monotonic() + _SHIFT_SECONDS, _SHORTEST_PAUSE_SECONDS
+        while time.monotonic() < shift_end and (run := await runs.find_running(self._db, job.run_id, job.round)):
+            if not run.planned:
+                await self._plan_or_fail(run, last_attempt)
+                continue
+            queued = await self._advance(run)
+            pause = _SHORTEST_PAUSE_SECONDS if queued else min(1.5 * pause, _LONGEST_PAUSE_SECONDS)
+            await asyncio.sleep(pause)
+
+    async def _plan_or_fail(self, run: Run, last_attempt: bool) -> None:
+        try:
+            with tracing.continued(run.trace), tracing.span("plan run", run=run.resource.name):
+                await self._plan(run)
+        except Exception as error:
+            if isinstance(error, OUTAGES) and not last_attempt:
+                raise
+            await end_run(self._db, run, "FAILED", faults.describe(error))
+
+    async def _plan(self, run: Run) -> None:
+        if run.resource.phase == PipelineRun.DISTIL:
+            feed = stores.Feed(self._router, run.binding, run.policy.session_filter)
+            await refresh_backlog(self._db, feed, run.binding.pipeline_uid)
+            ignored = run.policy.instructions and run.policy.model == BUILTIN
+            await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else [])
+        else:
+            if run.resource.phase == PipelineRun.REVERT:
+                # A job that outlived a failed run must not write behind the revert.
+                await stores.close_run(self._router, run.ledger_run)
+            await runs.plan_replay(self._db, run)
+        # Last, so that if this fails the actors are known and back off.
+        await stores.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
+
+    async def _advance(self, run: Run) -> int:
+        """Returns how many jobs it queued."""
+        if run.resource.phase == PipelineRun.DISTIL and run.policy.model != BUILTIN:
+            entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _JOBS_A_PLACE * self._settings.llm_concurrency)
+        else:
+            entrypoint, width = Entrypoint.LOCAL_ACTOR, _JOBS_A_PLACE * self._settings.builtin_concurrency
+        pending = await actors.first_pending(self._db, run, width)
+        if not pending:
+            await self._finish(run)
+        elif run.tokens_left != 0:
+            return await self._jobs.add(entrypoint, [RunJob(run.id, run.round, actor).key for actor in pending])
+        elif not await self._jobs.has_actor_jobs(run) and await actors.first_pending(self._db, run, 1):
+            await self._finish(run, [_CAP_REACHED])
+        return 0
+
+    async def _finish(self, run: Run, notices: Sequence[str] = ()) -> None:
+        failures = await actors.failures(self._db, run, _FAILURES_NAMED)
+        if not failures:
+            await end_run(self._db, run, "SUCCEEDED", notices=notices)
+            return
+        total = failures[0]["total"]
+        causes = " ".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
+        error = f"{total:,} {'actor' if total == 1 else 'actors'} failed. {causes}"
+        await end_run(self._db, run, "FAILED", error, notices)
+
+
+def _within_cap(run: Run, width: int) -> int:
+    """As many actors at once as the tokens left should pay for, judging by those so far."""
+    if run.tokens_left is None:
+        return width
+    stats = run.resource.stats
+    done, used = stats.actors_succeeded + stats.actors_failed, stats.input_tokens + stats.output_tokens
+    if not used:
+        # Either nothing is known yet, or the provider reports no usage.
+        return width if done else 1
+    return max(1, min(width, math.ceil(run.tokens_left * done / used)))
