@@ -1,5 +1,6 @@
 """The `afterturn` command. Its modules import what is heavy inside the commands, so that every start is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -57,6 +58,8 @@ app.add_typer(principals.token_app, name="token", rich_help_panel=ACCESS)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="afterturn")
     except (AfterturnError, OSError) as error:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
+import typer
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -51,15 +52,15 @@ def remark(text: str, style: str = "dim") -> None:
 
 
 def print_json(value: object) -> None:
-    print(_json(value))
+    _write(_json(value) + "\n")
 
 
 def print_json_array(values: Iterable[object]) -> None:
     """Holds one element in memory at a time."""
     count = 0
     for count, value in enumerate(values, 1):
-        print("[" if count == 1 else ",", _json(value), sep="\n", end="")
-    print("\n]" if count else "[]")
+        _write(("[\n" if count == 1 else ",\n") + _json(value))
+    _write("\n]\n" if count else "[]\n")
 
 
 def done(value: object, as_json: bool, message: str) -> None:
@@ -125,6 +126,11 @@ def shortened(text: str, length: int = 70) -> str:
 
 def short_id(name: str) -> str:
     return name.rpartition("/")[2]
+
+
+def _write(json_text: str) -> None:
+    """As UTF-8, whatever the locale."""
+    typer.echo(json_text.encode(), nl=False)
 
 
 def _json(value: object) -> str:

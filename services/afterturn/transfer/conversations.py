@@ -68,16 +68,16 @@ class ConversationReader:
     def _read(self, value: Value) -> Iterator[Record]:
         fields = value.data if isinstance(value.data, dict) else {}
         try:
-            if isinstance(value.data, list) and any(map(_is_message, value.data)):
-                yield from self._conversation(value, value.children())
-            elif "mapping" in fields:
-                messages = (replace(value, text=json.dumps(data), data=data) for data in chatgpt.messages(fields))
+            key = _list_key(fields)
+            elements = value.member(key) if key else value
+            if "mapping" in fields:
+                messages = (_written(value, message) for message in chatgpt.messages(fields))
                 yield from self._conversation(value, messages)
-            elif (key := _list_key(fields)) and any(map(_holds_conversation, fields[key])):
-                for conversation in value.member(key).children():
+            elif isinstance(elements.data, list) and any(map(_is_conversation, elements.data)):
+                for conversation in elements.children():
                     yield from self._read(conversation)
-            elif key:
-                yield from self._conversation(value, value.member(key).children())
+            elif key or _is_conversation(value.data):
+                yield from self._conversation(value, elements.children())
             elif _is_message(fields):
                 yield from self._lone_message(_Message(value, event_time(fields)))
             else:
@@ -152,6 +152,11 @@ class ConversationReader:
         return Session(where, session_id, _first(fields, _ACTOR_KEYS), metadata=metadata)
 
 
+def _written(origin: Value, data: Any) -> Value:
+    text = json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return replace(origin, text=text, data=data)
+
+
 def _item(session: Session, message: _Message, repeats: Counter[int]) -> Item:
     """Keys an item by what it says and how often that was said before, so that other lines can be mended."""
     value = message.value
@@ -166,7 +171,14 @@ def _digest(data: Any) -> str:
 
 
 def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> str:
-    return next((str(fields[key]) for key in keys if type(fields.get(key)) in (str, int) and fields[key] != ""), "")
+    for key in keys:
+        value = fields.get(key)
+        # Dataframes write the id 7 as 7.0.
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) in (str, int) and value != "":
+            return str(value)
+    return ""
 
 
 def _is_message(data: Any) -> bool:
@@ -174,13 +186,16 @@ def _is_message(data: Any) -> bool:
 
 
 def _list_key(fields: Mapping[str, Any]) -> str | None:
-    """The key under which a conversation has its messages. A message may have such a key too."""
-    if any(key in fields for key in ("role", "sessionId")) and not fields.get("messages"):
-        return None
-    return next((key for key in _LIST_KEYS if isinstance(fields.get(key), list)), None)
+    """The key under which a conversation has its messages. A message may have a list of that name too."""
+    for key in _LIST_KEYS:
+        if isinstance(elements := fields.get(key), list) and (
+            not _is_message(fields) or any(isinstance(element, dict) and "role" in element for element in elements)
+        ):
+            return key
+    return None
 
 
-def _holds_conversation(data: Any) -> bool:
+def _is_conversation(data: Any) -> bool:
     if isinstance(data, list):
         return any(map(_is_message, data))
-    return isinstance(data, dict) and not _is_message(data) and ("mapping" in data or _list_key(data) is not None)
+    return isinstance(data, dict) and ("mapping" in data or _list_key(data) is not None)

@@ -94,7 +94,7 @@ def read(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
             yield value
             continue
         if is_header(value) and value.data.get("version") != VERSION:
-            yield Problem(value.where, f"this Afterturn reads exports of version {VERSION} only; use a newer one")
+            yield Problem(value.where, f"its version is {value.data.get('version')!r}, and this Afterturn reads {VERSION}")
             return
         try:
             line = msgspec.convert(value.data, Line, strict=False)

@@ -21,6 +21,8 @@ _LINES = (".jsonl", ".ndjson")
 _JSON = (*_LINES, ".json")
 _IN_FOLDERS = (*_JSON, ".zip", ".db", ".sqlite", ".sqlite3")
 _ZIP_MAGIC = b"PK\x03\x04"
+_HEAD_BYTES = 64
+_INDENTED = re.compile(r"\s*[\[{]+[\r\n]+[ \t]")
 _HIDDEN = re.compile(r"(^|/)(\.[^/]|__MACOSX/)")
 
 
@@ -69,8 +71,11 @@ class FileReader:
                 yield from _unless_foreign(f"{path}/{name}", self._json(f"{path}/{name}", file))
 
     def _json(self, name: str, file: io.BufferedReader | zipfile.ZipExtFile) -> Iterator[Record]:
-        text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="surrogateescape")
-        values = (read_lines if name.lower().endswith(_LINES) else read_document)(name, text)
+        head = file.peek(_HEAD_BYTES)
+        encoding = json.detect_encoding(head)
+        by_line = name.lower().endswith(_LINES) and not _INDENTED.match(head.decode(encoding, "ignore"))
+        text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
+        values = (read_lines if by_line else read_document)(name, text)
         if (first := next(values, None)) is None:
             yield Note(name, "is empty")
         elif export_format.is_header(first):
