@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from croniter import CroniterError, croniter
 
 from afterturn.errors import InvalidArgument
+from afterturn.sessions import filters
 from afterturn.v1.pipelines_pb2 import DreamerPolicy
 
 # ALWAYS_ON distils an actor with this many new items, or with any after this much quiet.
@@ -22,6 +23,10 @@ def settle(policy: DreamerPolicy) -> None:
         raise InvalidArgument("dreamer_policy.max_tokens_per_run must not be negative. Leave it out for no cap.")
     if policy.schedule:
         _next_match(policy.schedule, datetime.now(UTC))
+    try:
+        filters.parse(policy.session_filter)
+    except InvalidArgument as error:
+        raise InvalidArgument(f"dreamer_policy.session_{error}") from None
 
 
 def next_run_time(policy: DreamerPolicy, now: datetime) -> datetime | None:

@@ -5,7 +5,7 @@ import time
 from prometheus_client import Counter
 
 from afterturn.db.database import Database
-from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied, SetupError
+from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
 from afterturn.pipelines.distil.contract import DistillerUnusableError
 from afterturn.pipelines.distillation import Distillation, result_of
 from afterturn.pipelines.distillers import Distillers
@@ -25,7 +25,7 @@ ACTORS_DONE = Counter("afterturn_pipeline_actors_total", "Actors that this worke
 # After this long, an actor with more windows goes to the back of the queue.
 _TURN_SECONDS = 5
 # Every other actor would meet these too.
-_FATAL = (DistillerUnusableError, SetupError, PermissionDenied, NotFound, FailedPrecondition)
+_FATAL = (DistillerUnusableError, PermissionDenied, NotFound, FailedPrecondition)
 
 
 class ActorJob:

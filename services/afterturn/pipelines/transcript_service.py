@@ -1,0 +1,48 @@
+"""The handler that shows a session as the conversation that pipelines see in it."""
+
+import asyncio
+from collections.abc import Iterable
+
+from afterturn.pipelines.transcripts import read_item
+from afterturn.rpc.call import Call, acting_for
+from afterturn.rpc.router import Router
+from afterturn.v1 import pipelines_pb2 as pb
+from afterturn.v1.sessions_pb2 import ITEM_FORMAT_JSON, ListSessionItemsRequest, ListSessionItemsResponse, SessionItem
+
+
+class Transcripts:
+    def __init__(self, router: Router) -> None:
+        self._router = router
+
+    async def ListTranscriptItems(
+        self, request: pb.ListTranscriptItemsRequest, call: Call
+    ) -> pb.ListTranscriptItemsResponse:
+        items_request = ListSessionItemsRequest(
+            parent=request.parent,
+            page_size=request.page_size,
+            page_token=request.page_token,
+            order_by=request.order_by,
+            start_item_id=request.start_item_id,
+            item_format=ITEM_FORMAT_JSON,
+        )
+        page = await self._router.call(items_request, ListSessionItemsResponse, acting_for(call.principal.uid))
+        items = await asyncio.to_thread(_read_all, page.session_items)
+        return pb.ListTranscriptItemsResponse(transcript_items=items, next_page_token=page.next_page_token)
+
+
+def _read_all(items: Iterable[SessionItem]) -> list[pb.TranscriptItem]:
+    return [_read(item) for item in items]
+
+
+def _read(item: SessionItem) -> pb.TranscriptItem:
+    messages = read_item(item.data_json)
+    return pb.TranscriptItem(
+        item_id=item.item_id,
+        create_time=item.create_time,
+        event_time=item.event_time if item.HasField("event_time") else None,
+        unreadable=messages is None,
+        turns=[
+            pb.TranscriptTurn(role=message.kind.name, text=message.text, tool_name=message.tool, message_id=message.id)
+            for message in messages or ()
+        ],
+    )
