@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from afterturn.cli import local, memory, options, output, pipelines, principals, runs, sessions, stores, transfer
+from afterturn.cli import local, memory, options, output, pipelines, principals, runs, server, sessions, stores, transfer
 from afterturn.errors import AfterturnError
 
 app = typer.Typer(
@@ -37,6 +37,8 @@ def _options(
 SERVER = "Run a server"
 app.command(rich_help_panel=SERVER)(local.up)
 app.command(rich_help_panel=SERVER)(local.demo)
+app.command(rich_help_panel=SERVER)(server.serve)
+app.command(rich_help_panel=SERVER)(server.migrate)
 app.command(rich_help_panel=SERVER)(local.backup)
 app.command(rich_help_panel=SERVER)(local.restore)
 

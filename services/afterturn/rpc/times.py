@@ -10,8 +10,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 def to_timestamp(time: datetime | None) -> Timestamp | None:
     if time is None:
         return None
-    # asyncpg reads the two ends of the calendar as naive times.
-    elapsed = (time if time.tzinfo else time.replace(tzinfo=UTC)) - _EPOCH
+    elapsed = time - _EPOCH
     return Timestamp(seconds=elapsed.days * 86400 + elapsed.seconds, nanos=elapsed.microseconds * 1000)
 
 

@@ -14,7 +14,8 @@ from afterturn.rpc.formats import FORMATS
 # Returns what is wrong with a value, worded to follow the value's name.
 Check = Callable[[Any], str | None]
 
-_TIMESTAMP_SECONDS = range(-62135596800, 253402300800)
+# The years 1000 to 8999. At the ends of the calendar, arithmetic on dates overflows.
+_TIMESTAMP_SECONDS = range(-30610224000, 221845392000)
 
 
 def validate(request: Message) -> None:
@@ -75,7 +76,8 @@ def _value_check(field: FieldDescriptor, require: bool) -> Check | None:
 
 
 def _check_timestamp(time: Any) -> str | None:
-    return None if time.seconds in _TIMESTAMP_SECONDS and 0 <= time.nanos < 10**9 else " is not a valid time"
+    valid = time.seconds in _TIMESTAMP_SECONDS and 0 <= time.nanos < 10**9
+    return None if valid else " must be a time in the years 1000 to 8999"
 
 
 def _text_check(field: FieldDescriptor) -> Check:

@@ -42,7 +42,9 @@ class HttpServer:
         try:
             config.load()
         except ssl.SSLError:
-            raise SetupError("AFTERTURN_TLS_CERT_FILE and AFTERTURN_TLS_KEY_FILE are not a matching PEM pair.") from None
+            raise SetupError(
+                "AFTERTURN_TLS_CERT_FILE and AFTERTURN_TLS_KEY_FILE are not a matching PEM pair."
+            ) from None
         self._server = uvicorn.Server(config)
         self._server.lifespan = config.lifespan_class(config)
 

@@ -1,0 +1,26 @@
+"""The role `gateway`: everything that is served over HTTP."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from afterturn.runtime import Runtime
+from afterturn.web.asgi import App, Receive, Scope, Send
+from afterturn_gateway import openapi
+from afterturn_gateway.oauth import OAuth
+from afterturn_gateway.transcoder import Transcoder
+
+
+@asynccontextmanager
+async def serve(runtime: Runtime) -> AsyncIterator[None]:
+    transcoder = Transcoder(runtime)
+    pages: dict[tuple[str, str], App] = {("GET", "/openapi.json"): openapi.serve, **OAuth(runtime.router).routes}
+    # By the first segment of the path.
+    mounts: dict[str, App] = {}
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        handle = pages.get((scope["method"], path)) or mounts.get(path[1:].partition("/")[0], transcoder)
+        await handle(scope, receive, send)
+
+    runtime.http_app = app
+    yield

@@ -1,0 +1,43 @@
+"""Commands for running the roles yourself."""
+
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    roles: Annotated[list[str], typer.Argument(help="Any of: sessions, memory, pipelines, worker, gateway.")],
+    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
+    port: Annotated[int | None, typer.Option(help="For REST, probes and metrics.", show_default="8080")] = None,
+    grpc_port: Annotated[int | None, typer.Option(help="For gRPC.", show_default="50051")] = None,
+) -> None:
+    """Run some roles in this process, against AFTERTURN_DATABASE_URL."""
+    import uvloop
+
+    from afterturn.serve import serve_until_signal
+    from afterturn.settings import ServerSettings
+    from afterturn.telemetry import logs
+
+    flags = {"host": host, "port": port, "grpc_port": grpc_port}
+    settings = ServerSettings.load(**{name: value for name, value in flags.items() if value is not None})
+    logs.configure(settings.log_level, settings.log_format)
+    uvloop.run(serve_until_signal(roles, settings))
+
+
+def migrate() -> None:
+    """Bring the database in AFTERTURN_DATABASE_URL up to this release."""
+    import uvloop
+
+    from afterturn.db import migrations
+    from afterturn.serve import open_database
+    from afterturn.settings import ServerSettings
+    from afterturn.telemetry import logs
+
+    async def migrate_all() -> None:
+        async with open_database(settings) as db:
+            for schema in migrations.SCHEMAS:
+                await migrations.migrate(db, schema)
+
+    settings = ServerSettings.load()
+    logs.configure(settings.log_level, settings.log_format)
+    uvloop.run(migrate_all())

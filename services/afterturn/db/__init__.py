@@ -1,0 +1,1 @@
+"""Postgres: the pool, migrations, and a private server for `afterturn up`."""

@@ -1,0 +1,99 @@
+"""SessionFeed: how pipelines learn what is new, and read it."""
+
+from afterturn.access.stores import Store, StoreCatalog
+from afterturn.db.database import Database, Row
+from afterturn.rpc.call import Call
+from afterturn.rpc.paging import LAST_UID, Page, page_size
+from afterturn.rpc.times import to_timestamp
+from afterturn.sessions import feed_queries as queries
+from afterturn.sessions import filters, locating, session_queries
+from afterturn.sessions.item_forms import item_id
+from afterturn.v1 import session_feed_pb2 as pb
+from afterturn.v1.access_pb2 import READ
+
+_MAX_CONTEXT = 20
+
+
+class SessionFeed:
+    def __init__(self, db: Database, stores: StoreCatalog) -> None:
+        self._db = db
+        self._stores = stores
+
+    async def OpenFeed(self, request: pb.OpenFeedRequest, call: Call) -> pb.OpenFeedResponse:
+        store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
+        if not request.session_id:
+            return pb.OpenFeedResponse(store_uid=store.uid)
+        session = await session_queries.get(self._db, store, request.session_id)
+        return pb.OpenFeedResponse(store_uid=store.uid, session=_session(store, session))
+
+    async def ListChangedSessions(
+        self, request: pb.ListChangedSessionsRequest, call: Call
+    ) -> pb.ListChangedSessionsResponse:
+        store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
+        # The key carries the next cursor along, since it must be taken before the first page is read.
+        page = Page(request, (store, request.cursor, request.filter), ("", 0, 0), maximum=5000)
+        next_cursor, after_xid, after_uid = page.after
+        if not request.page_token:
+            after_xid, next_cursor = await self._resume(store, request.cursor)
+        terms = filters.parse(request.filter)
+        rows = await queries.changed_sessions(self._db, store.uid, terms, after_xid, after_uid, page.limit)
+        sessions = page.fill(
+            rows, lambda row: _session(store, row), lambda row: (next_cursor, row["change_xid"], row["uid"])
+        )
+        return pb.ListChangedSessionsResponse(
+            sessions=sessions, next_page_token=page.next_token, next_cursor="" if page.next_token else next_cursor
+        )
+
+    async def ReadItems(self, request: pb.ReadItemsRequest, call: Call) -> pb.ReadItemsResponse:
+        store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
+        uid, size = request.session_uid, page_size(request.page_size, maximum=1000)
+        session = await queries.matching_session(self._db, store.uid, uid, filters.parse(request.filter))
+        if session is None:
+            return pb.ReadItemsResponse()
+        rows = await queries.items_after(self._db, uid, request.after_seq, request.through_seq or LAST_UID, size + 1)
+        items = [_item(session, row) for row in rows[:size] if row["data"] is not None]
+        context = []
+        if items and request.after_seq and request.context_size > 0:
+            context = await queries.items_before(
+                self._db, uid, request.after_seq, min(request.context_size, _MAX_CONTEXT)
+            )
+        return pb.ReadItemsResponse(
+            session=_session(store, session),
+            context=[_item(session, row) for row in context],
+            items=items,
+            more=len(items) < len(rows),
+        )
+
+    async def _resume(self, store: Store, cursor: str) -> tuple[int, str]:
+        """The transaction id to list from, and the cursor for next time."""
+        cluster, oldest_open = await queries.horizon(self._db)
+        cursor_cluster, _, cursor_xid = cursor.partition(":")
+        next_cursor = f"{cluster}:{oldest_open}"
+        if cursor_cluster == str(cluster) and int(cursor_xid) <= oldest_open:
+            return int(cursor_xid), next_cursor
+        await queries.forget_foreign_stamps(self._db, store.uid)
+        return 0, next_cursor
+
+
+def _session(store: Store, row: Row) -> pb.FeedSession:
+    return pb.FeedSession(
+        uid=row["uid"],
+        name=locating.session_name(store.name, row["session_id"]),
+        actor_id=row["actor_id"],
+        last_seq=row["last_seq"],
+        copied_seq=row["copied_seq"],
+        last_activity_time=to_timestamp(row["last_activity_time"]),
+    )
+
+
+def _item(session: Row, row: Row) -> pb.FeedItem:
+    return pb.FeedItem(
+        seq=row["seq"],
+        position=row["position"],
+        item_id=item_id(session["uid"], row["seq"]),
+        data_json=row["data"],
+        create_time=to_timestamp(row["create_time"]),
+        event_time=to_timestamp(row["event_time"]),
+        first_seen_time=to_timestamp(row["first_seen_time"] or row["create_time"]),
+        copied=row["seq"] <= session["copied_seq"],
+    )

@@ -1,0 +1,18 @@
+"""From a session's resource name to its store."""
+
+from afterturn.errors import NotFound
+from afterturn.rpc import names
+
+
+def split(session_name: str) -> tuple[str, str]:
+    """The store's resource name, and the session's id."""
+    store_id, session_id = names.parse(session_name, names.SESSION_STORES, "sessions")
+    return f"{names.SESSION_STORES}/{store_id}", session_id
+
+
+def session_name(store_name: str, session_id: str) -> str:
+    return f"{store_name}/sessions/{session_id}"
+
+
+def missing(name: str) -> NotFound:
+    return NotFound(f"{name} does not exist. Create it, or check the id.")

@@ -1,0 +1,35 @@
+"""The role `sessions`: SessionStore, the feed behind pipelines, and Principals."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from afterturn.access.service import Principals
+from afterturn.access.stores import StoreCatalog
+from afterturn.rpc import names
+from afterturn.runtime import Runtime
+from afterturn.sessions import retention
+from afterturn.sessions.feed import SessionFeed
+from afterturn.sessions.item_handlers import ItemHandlers
+from afterturn.sessions.session_handlers import SessionHandlers
+from afterturn.sessions.store_handlers import StoreHandlers
+from afterturn.sessions.turns import Turns
+from afterturn.v1 import access_pb2, session_feed_pb2, sessions_pb2
+
+
+@asynccontextmanager
+async def serve(runtime: Runtime) -> AsyncIterator[None]:
+    await runtime.migrate("sessions")
+    db, router = runtime.db, runtime.router
+    stores = StoreCatalog(db, "sessions", names.SESSION_STORES)
+    turns = Turns(runtime.settings.database_pool_size)
+    router.add(
+        sessions_pb2.DESCRIPTOR.services_by_name["SessionStore"],
+        StoreHandlers(stores),
+        SessionHandlers(db, stores, turns),
+        ItemHandlers(db, stores, turns),
+    )
+    router.add(session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"], SessionFeed(db, stores))
+    router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], Principals(db))
+    runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)
+    yield

@@ -1,0 +1,106 @@
+"""SessionStore: sessions and their actors."""
+
+import uuid
+
+from google.protobuf.empty_pb2 import Empty
+
+from afterturn.access.stores import Store, StoreCatalog
+from afterturn.db.database import Database, Row
+from afterturn.rpc import masks
+from afterturn.rpc.call import Call
+from afterturn.rpc.paging import FIRST_TIME, LAST_TIME, Page
+from afterturn.rpc.times import to_timestamp
+from afterturn.sessions import filters, locating, ordering
+from afterturn.sessions import session_queries as queries
+from afterturn.sessions.turns import Turns
+from afterturn.v1 import sessions_pb2 as pb
+from afterturn.v1.access_pb2 import READ, WRITE
+
+
+class SessionHandlers:
+    def __init__(self, db: Database, stores: StoreCatalog, turns: Turns) -> None:
+        self._db = db
+        self._stores = stores
+        self._turns = turns
+
+    async def CreateSession(self, request: pb.CreateSessionRequest, call: Call) -> pb.Session:
+        store = await self._stores.open(request.parent, call.principal, WRITE)
+        session_id = request.session_id or str(uuid.uuid4())
+        return _session(store, await queries.create(self._db, store, session_id, request.session))
+
+    async def GetSession(self, request: pb.GetSessionRequest, call: Call) -> pb.Session:
+        store_name, session_id = locating.split(request.name)
+
+        async def read(store: Store) -> pb.Session:
+            return _session(store, await queries.get(self._db, store, session_id))
+
+        return await self._stores.within(store_name, call.principal, READ, read)
+
+    async def ListSessions(self, request: pb.ListSessionsRequest, call: Call) -> pb.ListSessionsResponse:
+        store = await self._stores.open(request.parent, call.principal, READ)
+        terms = filters.parse(request.filter)
+        column, descending = ordering.parse(request.order_by, "last_activity_time", "create_time")
+        page = Page(request, (store, terms, column, descending), (LAST_TIME if descending else FIRST_TIME, 0))
+        rows = await queries.page(self._db, store, terms, column, descending, page.after, page.limit)
+        sessions = page.fill(rows, lambda row: _session(store, row), lambda row: (row[column], row["uid"]))
+        return pb.ListSessionsResponse(sessions=sessions, next_page_token=page.next_token)
+
+    async def UpdateSession(self, request: pb.UpdateSessionRequest, call: Call) -> pb.Session:
+        store_name, session_id = locating.split(request.session.name)
+        store = await self._stores.open(store_name, call.principal, WRITE)
+        if not masks.resolve(request.update_mask, request.session):
+            return _session(store, await queries.get(self._db, store, session_id))
+        async with self._turns.writing(request.session.name):
+            return _session(store, await queries.set_metadata(self._db, store, session_id, request.session.metadata))
+
+    async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
+        store_name, session_id = locating.split(request.name)
+        store = await self._stores.open(store_name, call.principal, WRITE)
+        async with self._turns.writing(request.name), self._turns.bulk:
+            await queries.delete(self._db, store, session_id, request.force)
+        return Empty()
+
+    async def ForkSession(self, request: pb.ForkSessionRequest, call: Call) -> pb.ForkSessionResponse:
+        store = await self._stores.open(request.parent, call.principal, WRITE)
+        async with self._turns.bulk:
+            fork = await queries.fork(self._db, store, request.session_id or str(uuid.uuid4()), request)
+        return pb.ForkSessionResponse(session=_session(store, fork))
+
+    async def ListSessionActors(self, request: pb.ListSessionActorsRequest, call: Call) -> pb.ListSessionActorsResponse:
+        store = await self._stores.open(request.parent, call.principal, READ)
+        page = Page(request, (store, "actors"), ("",))
+        rows = await queries.actors(self._db, store, page.after[0], page.limit)
+        actors = page.fill(rows, _actor, lambda row: (row["actor_id"],))
+        return pb.ListSessionActorsResponse(actors=actors, next_page_token=page.next_token)
+
+    async def EraseSessionActor(self, request: pb.EraseSessionActorRequest, call: Call) -> Empty:
+        store = await self._stores.open(request.parent, call.principal, WRITE)
+        async with self._turns.bulk:
+            await queries.erase_actor(self._db, store, request.actor_id)
+        return Empty()
+
+
+def _session(store: Store, row: Row) -> pb.Session:
+    return pb.Session(
+        name=locating.session_name(store.name, row["session_id"]),
+        session_id=row["session_id"],
+        actor_id=row["actor_id"],
+        parent_session_id=row["parent_session_id"],
+        root_session_id=row["root_session_id"],
+        forked_from_session_id=row["forked_from_session_id"],
+        metadata=row["metadata"],
+        create_time=to_timestamp(row["create_time"]),
+        update_time=to_timestamp(row["update_time"]),
+        last_activity_time=to_timestamp(row["last_activity_time"]),
+        revision=row["revision"],
+        item_count=row["item_count"],
+    )
+
+
+def _actor(row: Row) -> pb.SessionActor:
+    return pb.SessionActor(
+        actor_id=row["actor_id"],
+        session_count=row["session_count"],
+        item_count=row["item_count"],
+        last_activity_time=to_timestamp(row["last_activity_time"]),
+    )
