@@ -60,7 +60,7 @@ def resolve_dates(text: str, said_on: date) -> str:
         text = _RELATIVE.sub(lambda match: _phrase(match, said_on), text)
         return _OTHER.sub(lambda match: str(said_on + timedelta(_OTHER_DAYS[match[0].lower()])), text)
     except (OverflowError, ValueError, KeyError):
-        # Beyond the calendar, or a letter such as "ı" that matches only when case is ignored.
+        # Beyond the calendar, or a dotless i, which matches only when case is ignored.
         return text
 
 

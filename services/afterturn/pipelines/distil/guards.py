@@ -18,7 +18,8 @@ FACT_CHARS = 2 * SENTENCE_CHARS
 
 _PLEASANTRY = re.compile(
     r"(?:\W*\b(?:hi|hello|hey|bye|goodbye|thanks|thank you|thx|cheers|ok|okay|great|cool|nice|perfect|got it|a lot"
-    r"|(?:so|very) much|good (?:morning|evening|night)|díky|děkuji|ahoj|danke|merci|gracias|obrigad[oa]|谢谢|你好)\b)*+\W*",
+    r"|(?:so|very) much|good (?:morning|evening|night)"
+    r"|díky|děkuji|ahoj|danke|merci|gracias|obrigad[oa]|谢谢|你好)\b)*+\W*",
     re.IGNORECASE,
 )
 _ASSENT = re.compile(
@@ -31,7 +32,7 @@ _IMPLIED = {
     **dict.fromkeys(("noon", "midday", "dozen"), 12),
     **dict.fromkeys(("first", "once", "single"), 1),
     **dict.fromkeys(("second", "twice", "twins", "couple", "both", "fortnight"), 2),
-    **{"third": 3, "fourth": 4, "fifth": 5, "decade": 10, "half": 30, "thousand": 1000},
+    "third": 3, "fourth": 4, "fifth": 5, "decade": 10, "half": 30, "thousand": 1000,
 }
 
 

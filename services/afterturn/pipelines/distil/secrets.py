@@ -14,7 +14,8 @@ _PASSWORD = (
     r"(?:\b(?:pass ?(?:word|phrase|code)|passwd|pwd?|(?-i:PIN)(?: code| number)?|pin (?:code|number)|(?<=my )pin|cvv"
     r"|(?:seed|recovery) phrase|(?:api|access|secret|private|license)[ _-]?key|(?:api|access|auth|bearer)[ _-]?token"
     r"|client[ _-]secret|(?:security|door|gate|alarm|access|recovery|verification|2fa) code|ssn|social security number"
-    r"|hesl[oe]m?|hasło|\w{0,12}(?:passwort|kennwort|wachtwoord|lösenord)|mot de passe|contraseña|senha|şifrem?|пароль)\b"
+    r"|hesl[oe]m?|hasło|\w{0,12}(?:passwort|kennwort|wachtwoord|lösenord)"
+    r"|mot de passe|contraseña|senha|şifrem?|пароль)\b"
     r"|密码|密碼|口令|密钥|パスワード|暗証番号|비밀번호)"
     r"(?![ -](?:manager|policy|policies|reset|rotation|field|length|rules?|expiry|page|prompt|hash\w*|login|auth\w*)\b)"
 )
@@ -37,7 +38,8 @@ _RULES = [
         r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,200})@",
         r"(?:password|passwd|[_-]pass|[_-]pwd|secret|token|api_?key|(?:access|secret|private|account)_?key|[?&](?:key|sig))"
         r"""["']?(?:=|["']:\s*|\s=\s|:\s(?=\S*\d))["']?(?P<secret>[^\s"'&$<{][^\s"'&]{3,})""",
-        r"(?:--password[ =]|\b(?:curl|http)\b[^\n]{0,200}? (?:-u|--user) [^\s:]+:|\bmysql\b[^\n]{0,200}? -p)(?P<secret>\S+)",
+        r"(?:--password[ =]|\b(?:curl|http)\b[^\n]{0,200}? (?:-u|--user) [^\s:]+:|\bmysql\b[^\n]{0,200}? -p)"
+        r"(?P<secret>\S+)",
         r"\b(?:bearer|authorization: basic)\s+(?P<secret>(?=\S*[\d=])[\w.~+/=-]{12,})",
         r"(?<![\w-])(?P<secret>(?:sk|rk|gh[pousr]|github_pat|glpat|xox[abprs]|hf|whsec)[-_](?=[\w-]*\d|[\w-]{20})[\w-]{6,})",
         r"(?<![\w-])(?P<secret>(?-i:AKIA[A-Z0-9]{16}|dapi[0-9a-f]{32}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*))",

@@ -24,7 +24,7 @@ _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "parent_tool_use_id")
 # The harness puts reminders, commands and their output into the user's turn, in tags such as <system-reminder>.
 _INJECTED = re.compile(
     r"<((?:system|command|local-command|bash|task|teammate|user-prompt|ide)[-_][\w-]+)[^<>]*>.*?(?:</\1>|\Z)"
-    r"|\[Request interrupted by user[\w ]*\]",
+    r"|\[Request interrupted by user[^\]\n]{0,80}\]|\ACaveat: The messages below were generated[^\n]*",
     re.DOTALL,
 )
 

@@ -80,13 +80,14 @@ Example:
 
 TRY_AGAIN = "\n\nAnswer with one complete JSON object of the form shown, and nothing else."
 
+_INSTRUCTIONS = "The owner's instructions override the above on what to keep, language and paths:"
 _PATH_TOKENS = 300
 
 
 def system_prompt(task: str, guidance: Guidance) -> str:
     if not guidance.instructions:
         return task
-    return f"{task}\n\nThe owner's instructions override the above on what to keep, language and paths:\n{guidance.instructions}"
+    return f"{task}\n\n{_INSTRUCTIONS}\n{guidance.instructions}"
 
 
 def show_conversation(turns: Sequence[Turn], guidance: Guidance) -> str:
