@@ -13,7 +13,7 @@ from afterturn_gateway.requests import RequestBuilder
 from afterturn_gateway.responses import to_json
 from afterturn_gateway.routes import RouteTable, routes_of
 
-_ERROR_HEADERS = {
+ERROR_HEADERS = {
     401: [(b"www-authenticate", b"Bearer")],
     429: [(b"retry-after", b"1")],
     503: [(b"retry-after", b"1")],
@@ -59,7 +59,7 @@ class Transcoder:
                     admission.hold(len(answer))
                 await respond(send, 200, answer, JSON, reply_headers)
         except ApiError as error:
-            reply_headers += _ERROR_HEADERS.get(error.http_status, [])
+            reply_headers += ERROR_HEADERS.get(error.http_status, [])
             await respond_error(send, error.http_status, error.error_code, str(error), reply_headers)
 
     async def _refuse_route(self, scope: Scope, send: Send) -> None:

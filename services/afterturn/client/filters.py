@@ -8,7 +8,7 @@ def session_filter(
 ) -> str:
     """A filter for the sessions that match all the arguments. Values may hold any text."""
     terms = {"actor_id": actor_id, "parent_session_id": parent_session_id}
-    terms |= {f"metadata.{key}": value for key, value in (metadata or {}).items()}
+    terms |= {f"metadata.{_quoted(key)}": value for key, value in (metadata or {}).items()}
     return " AND ".join(f"{field} = {_quoted(value)}" for field, value in terms.items() if value is not None)
 
 
