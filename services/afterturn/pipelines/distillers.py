@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from afterturn.errors import SetupError
-from afterturn.pipelines.builtin.distiller import BuiltinDistiller
 from afterturn.pipelines.distil.contract import Distiller, DistillerUnusableError, Tally
 from afterturn.pipelines.distil.model.distiller import ModelDistiller
 from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
@@ -26,7 +25,7 @@ class Distillers:
         # Loaded at first use: a process that only calls a language model never pays for it.
         async with self._loading:
             try:
-                self._builtin = self._builtin or await asyncio.to_thread(BuiltinDistiller)
+                self._builtin = self._builtin or await asyncio.to_thread(_load_builtin)
             except SetupError as error:
                 raise DistillerUnusableError(str(error)) from error
         return self._builtin
@@ -36,3 +35,9 @@ class Distillers:
 async def open_distillers() -> AsyncIterator[Distillers]:
     async with Endpoint(ModelSettings.load()) as endpoint:
         yield Distillers(endpoint)
+
+
+def _load_builtin() -> Distiller:
+    from afterturn.pipelines.builtin.distiller import BuiltinDistiller
+
+    return BuiltinDistiller()
