@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 import onnxruntime
@@ -20,6 +20,10 @@ Pooling = Literal["mean", "cls"]
 
 
 class _Transformer:
+    # What it is for, and how many axes its output has then.
+    _kind: ClassVar[str]
+    _output_axes: ClassVar[int]
+
     def __init__(self, model: str, threads: int) -> None:
         self.files = model_files(model)
         options = onnxruntime.SessionOptions()
@@ -31,6 +35,8 @@ class _Transformer:
             self._session = onnxruntime.InferenceSession(self.files.weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a root for its errors.
             raise SetupError(f"The model {model} could not be loaded: {error}") from error
+        if len(self._session.get_outputs()[0].shape) != self._output_axes:
+            raise SetupError(f"The model {model} is not {self._kind}.")
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._input_names = [model_input.name for model_input in self._session.get_inputs()]
@@ -62,6 +68,8 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 
 
 class LocalEmbedder(_Transformer):
+    _kind, _output_axes = "an embedding model that gives a vector for each token", 3
+
     def __init__(self, model: str = MINILM, *, pooling: Pooling = "mean", threads: int = 1) -> None:
         super().__init__(model, threads)
         self._pooling = pooling
@@ -87,6 +95,8 @@ class LocalEmbedder(_Transformer):
 
 
 class CrossEncoder(_Transformer):
+    _kind, _output_axes = "a cross-encoder", 2
+
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """A logit for each text: the higher, the better it answers the query."""
         outputs = self._outputs([self._tokenizer.encode(query, text) for text in texts])

@@ -17,7 +17,6 @@ class SearchableEntry:
     path: str
     session_id: str
     create_time: datetime
-    update_time: datetime
     passages: list[Passage]
     # One for each passage.
     documents: list[Document]
@@ -36,7 +35,6 @@ class SearchableEntry:
             path=row["path"],
             session_id=row["session_id"],
             create_time=row["create_time"],
-            update_time=row["update_time"],
             passages=passages,
             documents=[_document(f"{each.heading} {each.text}", said.get(each.fact, "")) for each in passages],
             label=_document(f"{row['path']} {row['description']}"),

@@ -25,7 +25,7 @@ async def entry_versions(db: Queryable, actor_uid: int) -> dict[int, int]:
 async def entries(db: Queryable, uids: Sequence[int]) -> list[Row]:
     """`event_times` has the times at which each fact was said."""
     return await db.fetch(
-        """SELECT uid, version, path, session_id, content, description, create_time, update_time,
+        """SELECT uid, version, path, session_id, content, description, create_time,
                   (SELECT coalesce(jsonb_object_agg(key, jsonb_path_query_array(value, '$[*].event_time')), '{}')
                    FROM jsonb_each(sources)) AS event_times
            FROM memory.entries WHERE uid = ANY($1)""",

@@ -1,0 +1,48 @@
+"""Ranking and likeness on entries held in memory, without vectors."""
+
+from datetime import UTC, datetime, timedelta
+
+from afterturn.memory.search.entries import SearchableEntry
+from afterturn.memory.search.likeness import Likeness
+from afterturn.memory.search.ranking import ActorIndex, Query
+
+START = datetime(2025, 1, 1, tzinfo=UTC)
+
+
+def entry(uid, content, *, days=0, event_times=None):
+    row = {"uid": uid, "version": uid, "path": "/x", "session_id": "", "content": content, "description": ""}
+    row |= {"create_time": START + timedelta(days=days), "event_times": event_times or {}}
+    return SearchableEntry.from_row(row)
+
+
+def ranked(query, *entries):
+    hits = ActorIndex(entries, {}).rank(Query(query, None, 0), path_prefix="", session_id="", limit=10)
+    return [hit.entry_uid for hit in hits]
+
+
+def test_the_day_that_a_fact_was_said_counts():
+    june, july = (
+        entry(month, "Ran a race", event_times={"Ran a race": [f"2023-0{month}-03T10:00:00Z"]}) for month in (6, 7)
+    )
+    assert ranked("Which race was mentioned in June?", june, july) == [6, 7]
+    assert ranked("6月3日的race", june, july) == [6, 7]
+
+
+def test_a_heading_speaks_for_the_lines_below_it():
+    assert ranked("nut allergies", entry(1, "# Allergies\nAny nut"), entry(2, "# Snacks\nAny nut"))[0] == 1
+
+
+def test_a_neighbour_from_the_same_occasion_is_lifted_but_never_past_the_match():
+    match, unrelated = entry(1, "Asked about the fundraiser"), entry(3, "Likes a good poster", days=9)
+    query = "Which poster was asked about for the fundraiser?"
+    assert ranked(query, match, entry(2, "Shared a chili poster"), unrelated) == [1, 2, 3]
+    assert ranked(query, match, entry(2, "Shared a chili poster", days=5), unrelated) == [1, 3, 2]
+
+
+def test_look_alikes_are_paired_once_and_headings_never():
+    entries = [entry(1, "# Pets\nHas a dog named Rex\nLikes tea"), entry(2, "# Pets\nHas a dog, named Rex.")]
+    likeness = Likeness(ActorIndex(entries, {}), {}, lambda text: 0)
+    assert [(first.text, second.text) for first, second in likeness.pairs(5)] == [
+        ("Has a dog named Rex", "Has a dog, named Rex.")
+    ]
+    assert [match.text for match in likeness.nearest("Gave up tea and pets", None, 5)] == ["Likes tea"]
