@@ -1,7 +1,8 @@
 """Transformer models run by ONNX Runtime. Every call blocks, so async code makes it in a thread."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -17,6 +18,8 @@ TOKENS_PER_BATCH = 512
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 Pooling = Literal["mean", "cls"]
+Adapt = Callable[[Path], bytes]
+"""Reads a model's ONNX file and returns a changed model to run in its place."""
 
 
 class _Transformer:
@@ -24,7 +27,7 @@ class _Transformer:
     _kind: ClassVar[str]
     _output_axes: ClassVar[int]
 
-    def __init__(self, model: str, threads: int) -> None:
+    def __init__(self, model: str, threads: int, adapt: Adapt | None = None) -> None:
         self.files = model_files(model)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -32,7 +35,8 @@ class _Transformer:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._tokenizer = Tokenizer.from_file(str(self.files.tokenizer))
-            self._session = onnxruntime.InferenceSession(self.files.weights, options, ["CPUExecutionProvider"])
+            weights = adapt(self.files.weights) if adapt else self.files.weights
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a root for its errors.
             raise SetupError(f"The model {model} could not be loaded: {error}") from error
         if len(self._session.get_outputs()[0].shape) != self._output_axes:
@@ -70,8 +74,10 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 class LocalEmbedder(_Transformer):
     _kind, _output_axes = "an embedding model that gives a vector for each token", 3
 
-    def __init__(self, model: str = MINILM, *, pooling: Pooling = "mean", threads: int = 1) -> None:
-        super().__init__(model, threads)
+    def __init__(
+        self, model: str = MINILM, *, pooling: Pooling = "mean", threads: int = 1, adapt: Adapt | None = None
+    ) -> None:
+        super().__init__(model, threads, adapt)
         self._pooling = pooling
 
     def embed(self, texts: Sequence[str]) -> Floats:
