@@ -45,4 +45,4 @@ def test_look_alikes_are_paired_once_and_headings_never():
     assert [(first.text, second.text) for first, second in likeness.pairs(5)] == [
         ("Has a dog named Rex", "Has a dog, named Rex.")
     ]
-    assert [match.text for match in likeness.nearest("Gave up tea and pets", None, 5)] == ["Likes tea"]
+    assert [match.text for match in likeness.nearest("Gave up tea", None, 5)] == ["Likes tea"]

@@ -101,11 +101,11 @@ async def test_new_weights_in_the_same_folder_are_a_new_model(database_url, tmp_
 
 
 async def test_the_reranker_reorders_candidates_beyond_the_page(database_url, tmp_path):
-    embedder = save_model(tmp_path / "embedder", EMBEDDER, {"bees": [1, 0], "honey": [0, 1]})
+    embedder = save_model(tmp_path / "embedder", EMBEDDER, {"bees": [2, 0], "honey": [0, 1]})
     reranker = save_model(tmp_path / "reranker", RERANKER, {"honey": [11]})
     for settings, first in (({}, "/a"), ({"reranker_model": reranker}, "/b")):
         async with running(database_url, ROLES, embedding_model=embedder, **settings) as server:
             store = await server.rest.memory_store()
-            await write(server.rest, store, {"/a": "bees", "/b": "bees bees bees honey"})
+            await write(server.rest, store, {"/a": "bees", "/b": "bees honey"})
             await embedded(server)
             assert await paths(server.rest, store, "about bees", page_size=1) == [first]
