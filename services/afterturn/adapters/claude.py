@@ -66,16 +66,16 @@ class SessionStore(sdk.SessionStore):
         """Folded when asked for, and saved with the last item it covers, so that writers need no lock."""
         client, store = self._log.client, self._log.store
         key = sdk.SessionKey(project_key=session.metadata[_PROJECT], session_id=session.metadata[_SESSION])
-        revision, last_id, data = json.loads(session.metadata.get(_SUMMARY, "[0, null, {}]"))
+        as_of, last_id, data = json.loads(session.metadata.get(_SUMMARY, "[null, null, {}]"))
         summary = sdk.SessionSummaryEntry(session_id=key["session_id"], mtime=_mtime(session), data=data)
-        if revision == session.revision:
+        now = [session.revision, _mtime(session)]
+        if as_of == now:
             return summary
-        items = [item async for item in client.list_items(store, session.session_id, start_item_id=last_id)]
-        if last_id and not (items and items[0].item_id == last_id):
-            summary["data"], items = {}, list(await self._log.read(session.session_id))
-        # Folding the last covered item once more changes nothing.
+        if (pages := await self._log.pages_after(session.session_id, last_id)) is None:
+            summary["data"], last_id, pages = {}, None, await self._log.pages_after(session.session_id, None)
+        items = [item for page in pages or () for item in page]
         summary = sdk.fold_session_summary(summary, key, [item.data for item in items])
-        saved = json.dumps([session.revision, items[-1].item_id if items else None, summary["data"]])
+        saved = json.dumps([now, items[-1].item_id if items else last_id, summary["data"]])
         # Saving only spares work. A reader may not, and a long title may not fit.
         with suppress(PermissionDenied, InvalidArgument):
             await client.update_session(store, session.session_id, metadata={**session.metadata, _SUMMARY: saved})

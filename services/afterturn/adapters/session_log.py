@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from afterturn.client import BlockingClient, Client, paths
 from afterturn.client.types import Item
-from afterturn.errors import AlreadyExists, NotFound
+from afterturn.errors import AlreadyExists, InvalidArgument, NotFound
 
 T = TypeVar("T")
 AnyClient = Client | BlockingClient
@@ -21,9 +21,11 @@ _BYTES_BESIDE_DATA = 300
 
 class _Copy(NamedTuple):
     records: tuple[Any, ...]
-    last: Item
+    last_id: str | None
     size: int
 
+
+_EMPTY = _Copy((), None, 0)
 
 # Kept with the client, because applications make a new adapter for every request.
 _copies: WeakKeyDictionary[Client, LRUCache[object, _Copy]] = WeakKeyDictionary()
@@ -52,28 +54,35 @@ class SessionLog(Generic[T]):
         """All the session's items as they are now, of which only the new ones are fetched. Empty if it is missing."""
         key = (self.store, session_id, self._parse)
         with _copies_lock:
-            copy = self._copies.get(key)
+            copy = self._copies.get(key, _EMPTY)
         try:
-            copy = await self._refresh(session_id, copy)
+            pages = await self.pages_after(session_id, copy.last_id)
+            if pages is None:
+                self._discard(session_id)
+                return await self.read(session_id)
+            new = [item for page in pages for item in page]
+            size = copy.size + sum(len(item.raw) + _BYTES_BESIDE_DATA for item in new)
+            copy = _Copy((*copy.records, *map(self._parse, new)), new[-1].item_id if new else copy.last_id, size)
+            # A pop or a clear between two pages would otherwise leave its items in the copy for good.
+            sound = len(pages) == 1 or await self._item_count(session_id) == len(copy.records)
         except NotFound:
-            copy = None
-        with _copies_lock:
-            self._copies.pop(key, None)
-            if copy and copy.size <= _CACHE_BYTES:
+            self._discard(session_id)
+            return ()
+        if sound and 0 < size <= _CACHE_BYTES:
+            with _copies_lock:
                 self._copies[key] = copy
-        return copy.records if copy else ()
+        return copy.records
 
-    async def _refresh(self, session_id: str, copy: _Copy | None) -> _Copy | None:
-        start = copy.last.item_id if copy else None
-        items = [item async for item in self.client.list_items(self.store, session_id, start_item_id=start)]
-        records, size = (copy.records, copy.size) if copy else ((), 0)
-        # Items leave only from the end. While the last one we know is there, so is everything before it.
-        if copy and items[:1] != [copy.last]:
-            return await self._refresh(session_id, None)
-        if not (new := items[1:] if copy else items):
-            return copy
-        size += sum(len(item.raw) + _BYTES_BESIDE_DATA for item in new)
-        return _Copy((*records, *map(self._parse, new)), new[-1], size)
+    async def pages_after(self, session_id: str, item_id: str | None) -> list[list[Item]] | None:
+        """None if that item is gone. Items leave only from the end, so while it is there, all before it are too."""
+        listing = self.client.list_item_pages(self.store, session_id, start_item_id=item_id)
+        if item_id is None:
+            return [page async for page in listing]
+        try:
+            first, *rest = [page async for page in listing]
+        except InvalidArgument:  # It was in a deleted session of the same id.
+            return None
+        return [first[1:], *rest] if first and first[0].item_id == item_id else None
 
     async def create(
         self,
@@ -98,7 +107,13 @@ class SessionLog(Generic[T]):
             await self.client.append(self.store, session_id, items)
 
     async def delete(self, session_id: str) -> None:
-        with _copies_lock:
-            self._copies.pop((self.store, session_id, self._parse), None)
+        self._discard(session_id)
         with suppress(NotFound):
             await self.client.delete_session(self.store, session_id, force=True)
+
+    async def _item_count(self, session_id: str) -> int:
+        return (await self.client.get_session(self.store, session_id)).item_count
+
+    def _discard(self, session_id: str) -> None:
+        with _copies_lock:
+            self._copies.pop((self.store, session_id, self._parse), None)

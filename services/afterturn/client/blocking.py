@@ -61,6 +61,7 @@ class BlockingClient:
     fork_session = _waiting(Client.fork_session)
     append = _waiting(Client.append)
     list_items = _iterating(Client.list_items)
+    list_item_pages = _iterating(Client.list_item_pages)
     last_items = _waiting(Client.last_items)
     list_transcript = _iterating(Client.list_transcript)
     pop = _waiting(Client.pop)

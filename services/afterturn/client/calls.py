@@ -78,18 +78,16 @@ class Calls:
             if limit is not None:
                 limit -= len(page.elements)
 
-    async def _list(
-        self,
-        path: str,
-        key: str,
-        element: type[T],
-        limit: int | None,
-        query: Fields | None = None,
-        page_size: int = 100,
+    def _list(
+        self, path: str, key: str, element: type[T], limit: int | None, query: Fields | None = None
     ) -> AsyncIterator[T]:
-        async for page in self._pages(path, key, element, limit, query, page_size):
-            for found in page:
-                yield found
+        return flatten(self._pages(path, key, element, limit, query))
+
+
+async def flatten(pages: AsyncIterator[list[T]]) -> AsyncIterator[T]:
+    async for page in pages:
+        for element in page:
+            yield element
 
 
 def given(fields: Fields) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from afterturn.client import paths
-from afterturn.client.calls import Calls, Empty
+from afterturn.client.calls import Calls, Empty, flatten
 from afterturn.client.exact_json import encode_value
 from afterturn.client.filters import session_filter
 from afterturn.client.types import (
@@ -152,20 +152,30 @@ class SessionCalls(Calls):
         newest_first: bool = False,
         start_item_id: str | None = None,
         limit: int | None = None,
-        page_size: int = _ITEMS_IN_A_PAGE,
     ) -> AsyncIterator[Item]:
         """With `start_item_id`, begins at that item, or where it stood."""
-        path = f"{paths.session(store, session_id)}/items"
-        order = "create_time desc" if newest_first else "create_time asc"
-        return self._list(
-            path, "session_items", Item, limit, {"order_by": order, "start_item_id": start_item_id}, page_size
+        return flatten(
+            self.list_item_pages(store, session_id, newest_first=newest_first, start_item_id=start_item_id, limit=limit)
         )
+
+    def list_item_pages(
+        self,
+        store: str,
+        session_id: str,
+        *,
+        newest_first: bool = False,
+        start_item_id: str | None = None,
+        limit: int | None = None,
+    ) -> AsyncIterator[list[Item]]:
+        """`list_items`, a request at a time. Each page shows the session at one moment."""
+        query = {"order_by": None if newest_first else "create_time asc", "start_item_id": start_item_id}
+        path = f"{paths.session(store, session_id)}/items"
+        return self._pages(path, "session_items", Item, limit, query, _ITEMS_IN_A_PAGE)
 
     async def last_items(self, store: str, session_id: str, count: int) -> list[Item]:
         """The newest `count` items, oldest first."""
-        path = f"{paths.session(store, session_id)}/items"
         items: list[Item] = []
-        async for page in self._pages(path, "session_items", Item, count, page_size=_ITEMS_IN_A_PAGE):
+        async for page in self.list_item_pages(store, session_id, newest_first=True, limit=count):
             items += page
         return items[::-1]
 

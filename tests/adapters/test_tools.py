@@ -1,0 +1,145 @@
+"""The memory tools, through a framework's binding and through MCP with the official client."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import httpx2
+import mcp
+import pytest
+from mcp.client.streamable_http import streamable_http_client
+
+from afterturn import errors
+from afterturn.adapters import claude, langgraph
+from tests.support.client_fixtures import distil, memory_of, new_id
+
+ACTOR = "tenant/zákazník & 1"
+LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+
+
+def http_client(token):
+    headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
+    return httpx2.AsyncClient(headers=headers, timeout=120)
+
+
+@asynccontextmanager
+async def over_mcp(url, token, store, **options):
+    address = str(httpx2.URL(f"{url}/mcp/{store}", params={"actor_id": ACTOR}))
+    async with (
+        http_client(token) as http,
+        mcp.Client(streamable_http_client(address, http_client=http), **options) as to,
+    ):
+        yield to
+
+
+@pytest.fixture(params=["in process", "over MCP"])
+def call(request, stack, client, memory):
+    async def in_process(name, **arguments):
+        (tool,) = [tool for tool in claude.memory_tools(client, memory, ACTOR) if tool.name == name]
+        return (await tool.handler(arguments))["content"][0]["text"]
+
+    async def remote(name, **arguments):
+        async with over_mcp(stack.url, stack.token, memory) as server:
+            return (await server.call_tool(name, arguments)).content[0].text
+
+    return in_process if request.param == "in process" else remote
+
+
+async def test_remember_recall_and_forget_one_actors_facts(client, memory, call):
+    await client.create_entry(memory, "/notes.md", "Keeps bees", actor_id="other")
+    await client.create_entry(memory, "/pets.md", "# Pets\n- Keeps bees.\n- Keeps bees calm", actor_id=ACTOR)
+    for _ in range(2):
+        await call("remember", fact="Keeps\nbees", actor_id="other")
+    assert "/notes.md\nKeeps bees" in await call("recall", query="bees")
+    assert "Nothing was forgotten" in await call("forget", fact="bees")
+    assert await call("forget", fact="keeps BEES", actor_id="other") == "Forgotten from /notes.md, /pets.md."
+    assert await memory_of(client, memory, ACTOR) == {"/pets.md": "# Pets\n- Keeps bees calm"}
+    assert await memory_of(client, memory, "other") == {"/notes.md": "Keeps bees"}
+
+
+async def test_concurrent_calls_lose_nothing(client, memory, call):
+    await client.create_entry(memory, "/notes.md", "Old 0\nOld 1\nOld 2\nKept", actor_id=ACTOR)
+    calls = [call(name, fact=f"{age} {n}") for n in range(3) for name, age in [("forget", "Old"), ("remember", "New")]]
+    await asyncio.gather(*calls)
+    lines = (await memory_of(client, memory, ACTOR))["/notes.md"].splitlines()
+    assert sorted(lines) == ["Kept", "New 0", "New 1", "New 2"]
+
+
+async def test_the_models_mistakes_are_explained_to_it(client, memory, call):
+    assert "`query` must be text" in await call("recall")
+    assert "`fact` must be text" in await call("remember", fact=7)
+    assert "`fact` must hold words" in await call("remember", fact="---")
+    assert "path" in await call("remember", fact="Keeps bees", path="/../x")
+    assert "NUL" in await call("remember", fact="a\0b")
+    assert await memory_of(client, memory, ACTOR) == {}
+
+
+async def test_a_long_entry_is_shown_around_the_match(client, memory, call):
+    filler = "Another line of the minutes, which says little.\n" * 150
+    await client.create_entry(memory, "/long.md", f"{filler}The locker is number 4417\n{filler}", actor_id=ACTOR)
+    answer = await call("recall", query="locker 4417")
+    assert "The locker is number 4417" in answer and len(answer) < 4100
+
+
+async def test_a_forgotten_fact_is_not_distilled_again(client, sessions, memory):
+    await client.create_session(sessions, "s", actor_id="a")
+    await client.append(sessions, "s", [{"role": "user", "content": "I am allergic to peanuts."}])
+    pipeline = await client.create_pipeline(sessions, memory)
+    await distil(client, pipeline)
+    recall, _, forget = langgraph.memory_tools(client, memory, actor_id="a")
+    await forget.ainvoke({"fact": (await recall.ainvoke({"query": "allergies"})).splitlines()[1]})
+    await client.wait_for_run((await client.run_pipeline(pipeline.name, from_start=True)).name)
+    assert await memory_of(client, memory, "a") == {}
+
+
+async def test_tools_without_an_actor_refuse_to_guess(client, memory):
+    with pytest.raises(errors.SetupError, match=r"configurable\.actor_id"):
+        await langgraph.memory_tools(client, memory)[0].ainvoke({"query": "bees", "actor_id": "a"})
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_mcp_follows_the_stores_grants(stack, client, memory, mode):
+    reader = (await client.create_principal(new_id())).name
+    await client.grant(memory, reader, "READ")
+    await client.create_entry(memory, "/notes.md", "Keeps bees", actor_id=ACTOR)
+    async with over_mcp(stack.url, (await client.create_token(reader)).token, memory, mode=mode) as server:
+        parameters = {tool.name: list(tool.input_schema["properties"]) for tool in (await server.list_tools()).tools}
+        assert parameters == {"recall": ["query"], "remember": ["fact", "path"], "forget": ["fact"]}
+        assert not (await server.call_tool("recall", {"query": "bees"})).is_error
+        for name, fact in [("remember", "Has a cat"), ("forget", "Keeps bees")]:
+            result = await server.call_tool(name, {"fact": fact})
+            assert result.is_error and "WRITE" in result.content[0].text
+        with pytest.raises(mcp.MCPError, match="Unknown tool"):
+            await server.call_tool("erase", {})
+
+
+async def test_mcp_over_plain_http(stack, client, memory):
+    stranger = (await client.create_token((await client.create_principal(new_id())).name)).token
+    good, listing = f"{memory}?actor_id=a", json.dumps(LIST_TOOLS)
+    half_an_emoji = {
+        **LIST_TOOLS,
+        "method": "tools/call",
+        "params": {"name": "recall", "arguments": {"query": "\ud83d"}},
+    }
+
+    async def post(token, target, body=listing):
+        async with http_client(token) as http:
+            return await http.post(
+                f"{stack.url}/mcp/{target}", content=body, headers={"Content-Type": "application/json"}
+            )
+
+    answer = await post(stack.token, good)
+    assert len(answer.json()["result"]["tools"]) == 3 and "mcp-session-id" not in answer.headers
+    for status, *request in [
+        (401, "wrong", good),
+        (403, stranger, good),
+        (404, stack.token, "memory-stores/missing?actor_id=a"),
+        (404, stack.token, "elsewhere"),
+        (400, stack.token, memory),
+        (400, stack.token, f"{good}&actor_id=b"),
+        (400, stack.token, f"{good}%ff"),
+        (400, stack.token, good, "{"),
+        (400, stack.token, good, json.dumps(half_an_emoji)),
+        (413, stack.token, good, " " * 300_000),
+    ]:
+        assert (await post(*request)).status_code == status, request[1:]

@@ -1,0 +1,1 @@
+from tests.support.client_fixtures import *  # noqa: F403
