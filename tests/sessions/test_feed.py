@@ -1,0 +1,96 @@
+import pytest
+
+from afterturn.errors import NotFound, PermissionDenied
+from afterturn.rpc.call import Credentials, acting_for
+from afterturn.v1 import session_feed_pb2 as pb
+from tests.support.api import eventually
+
+
+class Feed:
+    def __init__(self, stack, store, credentials):
+        self.stack, self.store, self.credentials = stack, store, credentials
+        self.uid, self.cursor = 0, ""
+
+    async def call(self, name, **fields):
+        request = getattr(pb, f"{name}Request")(store=self.store, store_uid=self.uid, **fields)
+        return await self.stack.runtime.router.call(request, getattr(pb, f"{name}Response"), self.credentials)
+
+    async def changed(self):
+        found, token = [], ""
+        while True:
+            page = await self.call("ListChangedSessions", cursor=self.cursor, page_size=2, page_token=token)
+            found += page.sessions
+            if not (token := page.next_page_token):
+                self.cursor = page.next_cursor
+                return found
+
+    async def settle(self):
+        """Another test's open transaction makes the feed list a session again."""
+
+        async def quiet():
+            return not await self.changed()
+
+        await eventually(quiet)
+
+
+@pytest.fixture
+async def feed(stack, sessions):
+    admin = await stack.db.fetchval("SELECT uid FROM access.principals WHERE name = 'admin'")
+    opened = Feed(stack, sessions, acting_for(admin))
+    opened.uid = (await opened.call("OpenFeed")).store_uid
+    return opened
+
+
+async def test_only_sessions_with_new_items_are_listed(rest, sessions, feed):
+    names = [await rest.session(sessions, "a", n) for n in range(5)]
+    await rest.session(sessions, "empty")
+    assert [session.name for session in await feed.changed()] == names
+    await feed.settle()
+    await rest("POST", f"{names[1]}/items:pop")
+    await rest.append(names[1], "again")
+    assert [(session.name, session.last_seq) for session in await feed.changed()] == [(names[1], 2)]
+
+
+async def test_an_append_that_commits_late_is_not_missed(rest, stack, sessions, feed):
+    late = await rest.session(sessions, "a", session_id="late")
+    async with stack.db.transaction() as connection:
+        await connection.execute("SELECT sessions.append_items($1, 'late', '{1}', NULL, NULL, NULL, NULL)", feed.uid)
+        prompt = await rest.session(sessions, "b", 1)
+        assert [session.name for session in await feed.changed()] == [prompt]
+    assert late in [session.name for session in await feed.changed()]
+
+
+async def test_a_cursor_from_another_cluster_means_one_rescan(rest, stack, sessions, feed):
+    session = await rest.session(sessions, "a", 1)
+    await stack.db.execute("UPDATE sessions.sessions SET change_xid = '999999999' WHERE store_uid = $1", feed.uid)
+    feed.cursor = "42:1000000000"
+    assert [found.name for found in await feed.changed()] == [session]
+    await feed.settle()
+
+
+async def test_a_replayed_item_keeps_the_time_it_was_first_seen(rest, sessions, feed):
+    session = await rest.session(sessions, "a", "kept", "dropped")
+    await rest("POST", f"{session}/items:clear")
+    await rest.append(session, "kept", "new")
+    (listed,) = await feed.changed()
+    kept, new = (await feed.call("ReadItems", session_uid=listed.uid)).items
+    assert [(item.seq, item.position) for item in (kept, new)] == [(3, 0), (4, 1)]
+    assert kept.first_seen_time.ToDatetime() < kept.create_time.ToDatetime() == new.first_seen_time.ToDatetime()
+
+
+async def test_a_range_comes_with_its_context(rest, sessions, feed):
+    await rest.session(sessions, "a", *range(1, 10))
+    (listed,) = await feed.changed()
+    read = await feed.call("ReadItems", session_uid=listed.uid, after_seq=4, through_seq=8, page_size=3, context_size=2)
+    assert ([i.data_json for i in read.context], [i.data_json for i in read.items]) == (["3", "4"], ["5", "6", "7"])
+    assert read.more
+    assert not (await feed.call("ReadItems", session_uid=listed.uid, filter='actor_id = "b"')).HasField("session")
+
+
+async def test_the_feed_is_bound_to_the_store_and_closed_to_clients(rest, stack, sessions, feed):
+    with pytest.raises(PermissionDenied):
+        await Feed(stack, sessions, Credentials(f"Bearer {stack.token}")).call("OpenFeed")
+    await rest("DELETE", sessions)
+    await rest("POST", "session-stores", session_store_id=sessions.partition("/")[2])
+    with pytest.raises(NotFound):
+        await feed.changed()
