@@ -94,7 +94,9 @@ def read(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
             yield value
             continue
         if is_header(value) and value.data.get("version") != VERSION:
-            yield Problem(value.where, f"its version is {value.data.get('version')!r}, and this Afterturn reads {VERSION}")
+            yield Problem(
+                value.where, f"its version is {value.data.get('version')!r}, and this Afterturn reads {VERSION}"
+            )
             return
         try:
             line = msgspec.convert(value.data, Line, strict=False)

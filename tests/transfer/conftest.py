@@ -1,0 +1,3 @@
+from tests.support.command import afterturn
+
+__all__ = ["afterturn"]
