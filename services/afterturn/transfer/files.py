@@ -43,7 +43,8 @@ class FileReader:
                 with path.open("rb") as file:
                     records = self._file(path, file)
                     for record in _unless_foreign(str(path), records) if in_folder else records:
-                        self.position = start + (file.tell() if file.seekable() else 0)
+                        if not file.closed and file.seekable():
+                            self.position = start + file.tell()
                         yield record
             except (OSError, UnicodeError, sqlite3.Error, zipfile.BadZipFile, zlib.error) as error:
                 yield Problem(str(path), f"cannot be read ({getattr(error, 'strerror', None) or error})")
@@ -74,14 +75,14 @@ class FileReader:
         head = file.peek(_HEAD_BYTES)
         encoding = json.detect_encoding(head)
         by_line = name.lower().endswith(_LINES) and not _INDENTED.match(head.decode(encoding, "ignore"))
-        text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
-        values = (read_lines if by_line else read_document)(name, text)
-        if (first := next(values, None)) is None:
-            yield Note(name, "is empty")
-        elif export_format.is_header(first):
-            yield from export_format.read(name, chain([first], values))
-        else:
-            yield from self._reader(name).read(chain([first], values))
+        with io.TextIOWrapper(file, encoding, errors="surrogateescape") as text:
+            values = (read_lines if by_line else read_document)(name, text)
+            if (first := next(values, None)) is None:
+                yield Note(name, "is empty")
+            elif export_format.is_header(first):
+                yield from export_format.read(name, chain([first], values))
+            else:
+                yield from self._reader(name).read(chain([first], values))
 
     def _reader(self, name: str) -> ConversationReader:
         return ConversationReader(name, self._actor_id, self._openings)
