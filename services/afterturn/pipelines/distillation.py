@@ -67,7 +67,7 @@ class Distillation:
             raise
 
     async def _next_window(self, last_seqs: Mapping[int, int], tally: Tally) -> Outcome:
-        distiller = await self._distillers.get(self._policy.model, tally)
+        distiller = self._distillers.get(self._policy.model, tally)
         engine = Engine(distiller, self._policy.instructions, tally)
         relate = partial(self._ledger.relate, self._actor_id)
         read_for: ReadActorResponse | None = None

@@ -1,0 +1,82 @@
+"""Runs that meet a bad model, lost access or a missing store."""
+
+import pytest
+
+from tests.pipelines.scripts import PARROT, PLACES, TORTOISE, Gate, counts, crowd, results, start
+from tests.support.api import user
+from tests.support.scripted_model import Refusal, keep_everything
+
+
+@pytest.mark.parametrize("answer", [Refusal(400, TORTOISE), '{"facts": [{"cites": [1], "text": "Zorblat'])
+async def test_one_actor_fails_alone_and_is_retried(stack, rest, model, sessions, memory, pipeline, answer):
+    await rest.session(sessions, "unlucky", user(TORTOISE))
+    await rest.session(sessions, "lucky", user(PARROT))
+    model.script = lambda prompt: answer if "Zorblat" in prompt.text else keep_everything(prompt)
+    run = await rest.run(pipeline, "FAILED")
+    failure = (await results(rest, run["name"], state="FAILED"))["unlucky"]
+    assert run["error"].startswith("1 actor failed. unlucky: ") and failure["error"] in run["error"]
+    assert "Zorblat" not in run["error"]
+    assert counts(run, "actors_succeeded", "actors_failed") == (1, 1)
+
+    model.script = keep_everything
+    assert list(await results(rest, (await rest.run(pipeline))["name"])) == ["unlucky"]
+    assert await rest.memory_text(memory, "unlucky") == TORTOISE
+
+
+async def test_the_error_names_only_the_first_few_and_useless_answers_are_counted(rest, model, sessions, pipeline):
+    actors = await crowd(rest, sessions, 7)
+    model.script = lambda prompt: ""
+    run = await rest.run(pipeline, "FAILED")
+    assert run["error"].startswith("7 actors failed.")
+    assert [actor for actor in actors if actor in run["error"]] == actors[:5]
+    assert counts(run, "model_calls") == (len(model.prompts),)
+
+
+async def test_a_wrong_key_fails_the_run_without_trying_every_actor(rest, model, sessions, pipeline):
+    await crowd(rest, sessions, 30)
+    model.script = lambda prompt: Refusal(401)
+    run = await rest.run(pipeline, "FAILED")
+    assert "AFTERTURN_LLM_API_KEY" in run["error"] and len(model.prompts) <= 3 * PLACES
+    assert {result["state"] for result in (await results(rest, run["name"])).values()} == {"DEFERRED"}
+
+
+async def test_a_run_waits_out_a_busy_provider(rest, model, sessions, memory, pipeline):
+    await rest.session(sessions, "a", user(TORTOISE))
+    refusals = [Refusal(503), Refusal(429, headers={"Retry-After": "0.2"})]
+    model.script = lambda prompt: refusals.pop() if refusals else keep_everything(prompt)
+    await rest.run(pipeline)
+    assert not refusals and await rest.memory_text(memory, "a") == TORTOISE
+
+
+@pytest.mark.parametrize("lost", ["sessions", "memory"])
+async def test_a_run_acts_as_the_creator_and_fails_without_access(rest, model, sessions, memory, lost):
+    principal, owner = await rest.principal()
+    await rest.grant(sessions, principal, "READ")
+    await rest.grant(memory, principal, "WRITE")
+    await rest.session(sessions, "a", user(TORTOISE))
+    pipeline = await owner.pipeline(sessions, memory)
+    store = {"sessions": sessions, "memory": memory}[lost]
+    await rest("POST", f"{store}/permissions:revoke", {"principal": principal})
+    assert store in (await rest.run(pipeline, "FAILED"))["error"] and not model.prompts
+
+
+async def test_a_store_that_takes_a_deleted_ones_id_gets_nothing(rest, model, sessions, memory, pipeline):
+    await rest.session(sessions, "a", user(TORTOISE))
+    gate = model.script = Gate()
+    run = await start(rest, pipeline)
+    await gate.holds()
+    await rest("DELETE", memory)
+    await rest("POST", "memory-stores", managed_memory_store_id=memory.split("/")[1])
+    gate.open()
+    assert "was deleted" in (await rest.finished(run))["error"]
+    assert "was deleted" in (await rest.run(pipeline, "FAILED"))["error"]
+    assert await rest.entries(memory, "a") == []
+
+
+async def test_an_admin_without_read_sees_results_but_no_changes(rest, model):
+    _, owner = await rest.principal()
+    sessions, memory = await owner.session_store(), await owner.memory_store()
+    await owner.session(sessions, "a", user(TORTOISE))
+    run = (await owner.run(await owner.pipeline(sessions, memory)))["name"]
+    result = (await results(owner, run))["a"]
+    assert result.pop("changes") and (await results(rest, run))["a"] == result
