@@ -65,6 +65,8 @@ def resolve_dates(text: str, said_on: date) -> str:
 
 
 def _phrase(match: re.Match[str], said_on: date) -> str:
+    if match[0][0].isupper() and match.string[: match.start()].rstrip()[-1:].isalpha():
+        return match[0]  # Part of a name.
     if match["day"]:
         preposition, when = _shift(said_on, "day", _ENGLISH_DAYS[match["day"].lower()])
     elif match["count"]:

@@ -12,7 +12,7 @@ from enum import StrEnum
 from afterturn.pipelines.distil import wording
 from afterturn.pipelines.distil.contract import Candidate, Turn
 from afterturn.pipelines.distil.secrets import holds_secret
-from afterturn.pipelines.distil.sentences import SENTENCE_CHARS, clause_spans
+from afterturn.pipelines.distil.sentences import SENTENCE_CHARS, clause_spans, split_sentences
 
 FACT_CHARS = 2 * SENTENCE_CHARS
 
@@ -74,9 +74,7 @@ class Guard:
             return Rejection.UNCITED
         if holds_secret(fact):
             return Rejection.SECRET
-        if fact in cited:
-            return Rejection.LOST_NEGATION if _loses_negation(fact, cited) else None
-        return self._unsupported(fact, cited, asked, max(days))
+        return None if fact in sentences else self._unsupported(fact, cited, asked, max(days))
 
     def _unsupported(self, fact: str, cited: str, asked: str, said_on: date) -> Rejection | None:
         evidence = f"{cited} {asked}"
@@ -88,8 +86,8 @@ class Guard:
             return Rejection.LOST_NEGATION
         if wording.share_found(fact, cited):
             return None
-        answers = "?" in asked or "？" in asked or _ASSENT.search(cited)
-        if answers and wording.share_found(fact, asked):
+        questions = " ".join(sentence for sentence in split_sentences(asked) if sentence.endswith(("?", "？")))
+        if wording.share_found(fact, asked if _ASSENT.search(cited) else questions):
             return None
         others = (text for text, _, _ in self._sentences.values())
         if any(wording.share_found(fact, elsewhere) > 0.6 for elsewhere in (self._context, *others)):
@@ -118,7 +116,7 @@ def _fair_numbers(evidence: str, said_on: date) -> set[int]:
     fair |= {round(amount * _SCALES[word]) for word in words if word in _SCALES for amount in amounts}
     if hours := stated & set(range(25)):
         fair |= {0} | {(hour + 12) % 24 for hour in hours}
-    if not stated and not wording.looks_english(evidence) and not evidence.isascii():
+    if not stated and not wording.looks_english(evidence):
         # We cannot read this language's number words.
         fair |= set(range(21))
     return fair

@@ -54,8 +54,12 @@ class Line:
 class Page:
     entry: ManagedMemoryEntry
     lines: list[Line] = field(default_factory=list)
-    exists: bool = False
-    changed: bool = False
+    saved: object = None
+    """Its `state` when it was read, or last written. Nothing if it is not stored."""
+
+    @property
+    def state(self) -> object:
+        return self.entry.description, [(line.raw, len(line.sources)) for line in self.lines]
 
     @property
     def content(self) -> str:
@@ -76,18 +80,14 @@ class Page:
             bullet = _BULLET.match(last.raw) if last else None
             line.raw = f"{bullet[0] if bullet else ''}{line.text}\n"
         self.lines.insert(end, line)
-        line.page, self.changed = self, True
-
-    def drop(self, line: Line) -> None:
-        self.lines.remove(line)
-        self.changed = True
+        line.page = self
 
     def inherit_description(self, emptied: "Page") -> None:
         """An agent's description can itself be a fact, so it outlives an entry that is merged away."""
         description = emptied.entry.description
         joined = f"{self.entry.description}; {description}".removeprefix("; ")
         if not self.entry.pinned and description not in self.entry.description and len(joined) <= _DESCRIPTION_CHARS:
-            self.entry.description, self.changed = joined, True
+            self.entry.description = joined
 
 
 class Notebook:
@@ -126,19 +126,20 @@ class Notebook:
         """The writes that store everything done since the last step."""
         step = CommitStep()
         for key, page in list(self._pages.items()):
-            if page.changed and page.facts:
+            if page.state == page.saved:
+                continue
+            if page.facts:
                 step.writes.append(_write(page))
-                page.exists = True
-            elif page.changed:
-                if page.exists:
-                    step.deletes[page.entry.name] = page.entry.etag
-                del self._pages[key]
-            page.changed = False
+                page.saved = page.state
+                continue
+            if page.saved:
+                step.deletes[page.entry.name] = page.entry.etag
+            del self._pages[key]
         return step
 
 
 def _read_page(stored: SourcedEntry) -> Page:
-    page = Page(ManagedMemoryEntry(), exists=True)
+    page = Page(ManagedMemoryEntry())
     page.entry.CopyFrom(stored.entry)
     sources = {fact.text: list(fact.sources) for fact in stored.facts}
     written = (stored.entry.create_time.ToNanoseconds(), 0), (stored.entry.update_time.ToNanoseconds(), 0)
@@ -155,6 +156,7 @@ def _read_page(stored: SourcedEntry) -> Page:
     for above, line in pairwise(page.lines):
         if above.raw.strip() and line.raw.strip() and not (above.is_heading or line.is_heading):
             above.leads = line.follows = _continues(above, line)
+    page.saved = page.state
     return page
 
 

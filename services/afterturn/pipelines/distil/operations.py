@@ -84,7 +84,7 @@ class Editor:
             return False
         self._superseded[later] += 1
         earlier.successor = later
-        earlier.page.drop(earlier)
+        earlier.page.lines.remove(earlier)
         return True
 
     def _move(self, operation: Move) -> bool:
@@ -102,9 +102,10 @@ class Editor:
         target = self._notebook.open(path, source.entry.session_id, operation.description)
         if not _may_leave(line, target):
             return False
-        source.drop(line)
+        source.lines.remove(line)
         target.file(line)
-        _pass_on_description(source, target)
+        if not line.is_new:
+            _pass_on_description(source, target)
         return True
 
 
@@ -116,17 +117,16 @@ def _may_leave(line: Line, destination: Page) -> bool:
 
 def _absorb(line: Line, kept: Line) -> None:
     line.successor = kept
-    line.page.drop(line)
+    line.page.lines.remove(line)
     if kept.page.entry.pinned:
         return
     known = {source.fingerprint for source in kept.sources}
-    if added := [source for source in line.sources if source.fingerprint not in known]:
-        kept.sources += added
-        kept.page.changed = True
+    kept.sources += [source for source in line.sources if source.fingerprint not in known]
     kept.earliest, kept.latest = max(kept.earliest, line.earliest), max(kept.latest, line.latest)
-    _pass_on_description(line.page, kept.page)
+    if not line.is_new:
+        _pass_on_description(line.page, kept.page)
 
 
 def _pass_on_description(source: Page, target: Page) -> None:
-    if source.exists and not any(line.text for line in source.lines):
+    if not any(line.text for line in source.lines):
         target.inherit_description(source)

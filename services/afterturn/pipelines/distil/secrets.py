@@ -31,7 +31,7 @@ _RULES = [
         rf"{_PASSWORD}(?:\s+(?:for|to|of|on|at|in|k|ke|do|pro|na|für|de|du|da|para|от)(?:\s+\S{{1,80}}){{1,5}}?)?"
         rf"{_IS}\s*+(?:(?:now|still)\s++)?+(?!{_NOT_A_VALUE}){_VALUE}",
         rf"\b(?:set|reset|changed?|updated?)\b[^.\n]{{0,30}}{_PASSWORD}\s+to\s+(?!{_NOT_A_VALUE}){_VALUE}",
-        rf"(?P<secret>(?<!\S)\S{{4,80}}) (?:is|as) (?:my|the|our) (?:\w+ )?{_PASSWORD}(?=[.,;!]|\s*$|\s+for\b)",
+        rf"(?P<secret>(?<!\S)\S{{4,80}}) (?:is|as) (?:my|the|our) (?:\w+ )?{_PASSWORD}(?=[.,;!\n]|\s*$|\s+for\b)",
         rf"(?:\b(?:with|using|use|and)|,) (?:the )?pass(?:word|phrase) (?!{_NOT_A_VALUE}|(?:for|and|or|to|is|of)\s)"
         r"(?P<secret>\S{4,})",
         rf"{_PASSWORD}\s+(?P<secret>\d{{3,}}|[\"'`]\S+)",
@@ -56,6 +56,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9!#$%&*+=@^~_/.:-]+")
 _ADDRESS = re.compile(r"://|^[/~.]|\.[a-z]{2,}$|^\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)$")
 _PLAIN_NAME = re.compile(r"[A-Z]+-\d+|[a-z]+\d?(?:[_./][a-z]+\d?)+")
 _RANDOM = re.compile(r"(?=(?:.*?[a-z][A-Z]){3})(?=(?:.*?\d[A-Za-z]){2})[\w+=-]{24,}")
+_BARE_ANSWER = re.compile(r"(?!(?i:thanks))[!-~]{4,}")
 _REMEMBERED = 100
 
 
@@ -64,7 +65,7 @@ class SecretFilter:
 
     def __init__(self) -> None:
         self._known: deque[str] = deque(maxlen=_REMEMBERED)
-        self._expecting = False
+        self._was_asked = False
 
     def safe_sentences(self, text: str) -> list[str]:
         """The text's sentences, verbatim, less every clause that holds a secret."""
@@ -76,12 +77,14 @@ class SecretFilter:
 
     def _secrets(self, text: str, sentences: list[Span]) -> Iterator[Span]:
         found = list(_scan(text))
+        if self._was_asked and _BARE_ANSWER.fullmatch(text):
+            found.append((0, len(text)))
+        expecting = self._was_asked
         for start, end in sentences:
             mentioned = bool(_MENTIONS_PASSWORD.search(text, start, end))
-            found += _odd_tokens(text, start, end, near_password=mentioned or self._expecting)
-            if self._expecting and len(text.split()) == 1 and end - start > len("Thanks!"):
-                found.append((start, end))
-            self._expecting = mentioned and not any(start <= at < end for at, _ in found[-_REMEMBERED:])
+            found += _odd_tokens(text, start, end, near_password=mentioned or expecting)
+            expecting = mentioned and not any(start <= at < end for at, _ in found[-_REMEMBERED:])
+        self._was_asked = not found and bool(_MENTIONS_PASSWORD.search(text))
         yield from found
         for start, end in found:
             value = text[start:end].strip("\"'`")

@@ -18,7 +18,7 @@ def _split(notebook: Notebook, page: Page) -> None:
     kept, *overflow = _chunks(page.lines)
     if not overflow:
         return
-    page.lines, page.changed = kept, True
+    page.lines = kept
     parts = (
         notebook.open(path, page.entry.session_id, page.entry.description) for path in further_parts(page.entry.path)
     )
@@ -35,7 +35,7 @@ def _split(notebook: Notebook, page: Page) -> None:
                 if line.text:
                     part.file(line)
         else:
-            part.lines, part.changed = chunk, True
+            part.lines = chunk
 
 
 def _chunks(lines: list[Line]) -> list[list[Line]]:

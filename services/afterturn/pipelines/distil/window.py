@@ -51,6 +51,7 @@ class Window:
         self._seen = set(actor.seen_messages)
         self._erased = set(actor.erased_messages)
         self._forgotten = set(actor.forgotten_sources)
+        self._taken: set[bytes] = set()
         self._secrets = SecretFilter()
         self._session_uid = 0
         # Turns wait here, unparsed, and are shown only if the user then says something new.
@@ -112,7 +113,7 @@ class Window:
             if unseen:
                 self._seen.add(fingerprint)
                 self.seen_messages.append(fingerprint)
-            if self._answers_erased:
+            if self._answers_erased or fingerprint in self._taken:
                 self._context.clear()
             elif unseen and not item.copied:
                 self._take(turn, fingerprint, FactSource(session=session.name, item_id=item.item_id, event_time=said))
@@ -126,6 +127,7 @@ class Window:
             if (quotes := self._quotes(earlier, its_fingerprint))
         ]
         self._context.clear()
+        self._taken.add(fingerprint)
         sentences: list[Sentence] = []
         for quote in self._quotes(turn, fingerprint):
             text = resolve_dates(" ".join(quote.split()), turn.time.date())

@@ -19,12 +19,18 @@ NEGATION = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(
-    r"\b(?:the|and|you|with|have|that|this|our|are|for|it|of|thanks|(?-i:I)(?=['’ ]))\b", re.IGNORECASE
+    r"\b(?:the|and|you|with|have|that|this|our|are|for|it|of|from|always|(?-i:I)(?=['’ ]))\b", re.IGNORECASE
 )
 _FILLER = re.compile(
     r"an?|the|i|m|s|t|ve|ll|re|d|me|my|we|our|us|you|your|he|she|his|her|they|their|them|it|its|user|is|am|are|was|were"
     r"|be|been|has|have|had|do|does|did|don|doesn|not|to|of|in|on|at|for|with|by|from|as|and|or|that|this|so|very|really"
 )
+_INTERCHANGEABLE = re.compile(
+    r"\b(?:likes?|loves?|enjoys?|prefers?|wants?|would|should|please|always|usually|currently|now|still|also|just|again"
+    r"|actually|named|called|owns?|got|works(?= as)|over|rather|than|instead|said|mentioned|remember|reminder)\b",
+    re.IGNORECASE,
+)
+_DIRECTED = re.compile(r"\b(?:over|than|to|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE)
 _DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_DENSE_SCRIPT}]|[^\W_{_DENSE_SCRIPT}]+")
 _NUMBER = re.compile(r"\d+")
@@ -48,10 +54,11 @@ def looks_english(text: str) -> bool:
     return bool(_ENGLISH.search(text))
 
 
-def stems(text: str) -> list[str]:
+def stems(text: str, letters: int = 5) -> list[str]:
     """The beginnings of the words that carry meaning: a crude stem that works in any language."""
     words = _WORD.findall(unicodedata.normalize("NFC", text).casefold())
-    return [re.sub(r"(?<=...)(?:ing|e[sd]?|s)$", "", word)[:5] for word in words if not _FILLER.fullmatch(word)]
+    meaningful = (str(NUMBER_WORDS.get(word, word)) for word in words if not _FILLER.fullmatch(word))
+    return [re.sub(r"(?<=...)(?:ing|e[sd]?|s)$", "", word)[:letters] for word in meaningful]
 
 
 def share_found(text: str, within: str) -> float:
@@ -77,29 +84,23 @@ def identifiers(text: str) -> set[str]:
 
 
 def names(text: str) -> set[str]:
-    """The stems of the words that are capitalised in mid-sentence."""
-    return {stem for word in _NAME.findall(text) if word[0].isupper() for stem in stems(word)}
+    """The words that are capitalised in mid-sentence."""
+    return {word.casefold() for word in _NAME.findall(text) if word[0].isupper() and stems(word)}
 
 
 def says_no_more(text: str, other: str) -> bool:
     """Whether a text may be dropped as a duplicate of another. When in doubt, both stay."""
     if fold(text) == fold(other):
         return True
-    own, others = set(stems(text)), set(stems(other))
+    own, others = (list(dict.fromkeys(stems(_INTERCHANGEABLE.sub(" ", each), letters=6))) for each in (text, other))
+    # "Tea over coffee" is not "coffee over tea".
+    in_order = own == [stem for stem in others if stem in own]
     return (
-        numbers(text) == numbers(other)
+        bool(own)
+        and set(own) <= set(others)
+        and (in_order or not _DIRECTED.search(text))
+        and names(text) <= set(_WORD.findall(other.casefold()))
+        and numbers(text) == numbers(other)
         and identifiers(text) == identifiers(other)
         and bool(NEGATION.search(text)) == bool(NEGATION.search(other))
-        and names(text) <= others
-        and len(own & others) > len(own) / 2
-        and not _swaps_words(text, other)
     )
-
-
-def _swaps_words(text: str, other: str) -> bool:
-    """As in "tea over coffee" and "coffee over tea", or "allergic to nuts" and "allergic to eggs"."""
-    own, others = stems(text), stems(other)
-    changed = [(mine, theirs) for mine, theirs in zip(own, others, strict=False) if mine != theirs]
-    if len(own) != len(others) or not changed:
-        return False
-    return (len(changed) == 2 and changed[0] == changed[1][::-1]) or (len(changed) == 1 and own[0] == others[0])

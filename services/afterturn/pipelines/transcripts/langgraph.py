@@ -13,6 +13,8 @@ def read(item: Item) -> list[Message] | None:
         case {"event_type": "channel_data", "channel": "messages", "value": {"type": "msgpack", "data": str(data)}}:
             stored = msgspec.msgpack.decode(base64.b64decode(data))
             return [message for value in (stored if isinstance(stored, list) else [stored]) for message in _read(value)]
+        case {"event_type": "channel_data", "channel": "messages", "value": dict()}:
+            return None
         case {"event_type": "channel_data" | "checkpoint" | "writes"}:
             return []
     return None

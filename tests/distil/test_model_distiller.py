@@ -1,0 +1,194 @@
+import asyncio
+import json
+import socket
+import time
+from contextlib import asynccontextmanager
+from email.utils import formatdate
+
+import pytest
+from aiohttp import web
+
+from afterturn.pipelines.distil.contract import DistillerError, DistillerUnusableError, Tally
+from afterturn.pipelines.distil.model import prompts
+from afterturn.pipelines.distil.model.distiller import ATTEMPTS, ModelDistiller
+from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
+from tests.support.distilling import Memory, assistant, page
+from tests.support.scripted_model import Refusal, keep_everything, note, notes, review, scripted_model
+
+SAID = "I keep hens."
+GOOD = notes(note("Keeps hens.", 1))
+
+
+def in_turn(*replies):
+    remaining = iter(replies)
+    return lambda prompt: next(remaining)
+
+
+async def learn(url, *said, memory=None, instructions="", **settings):
+    memory = memory or Memory()
+    async with Endpoint(ModelSettings(llm_base_url=url, **settings)) as endpoint:
+        distiller = ModelDistiller(endpoint, "small", memory.tally)
+        await memory.learn(distiller, page(*said or [SAID]), instructions=instructions)
+    return memory
+
+
+@asynccontextmanager
+async def failing(reply, kind, **settings):
+    """Yields the model and the error's text."""
+    async with scripted_model(lambda prompt: reply) as model:
+        with pytest.raises(DistillerError) as raised:
+            await learn(model.url, **settings)
+        assert raised.type is kind
+        yield model, str(raised.value)
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+async def test_a_conversation_costs_two_calls_and_both_get_the_instructions():
+    memory = Memory()
+    memory.write("/home.md", "Lives in Lisbon.")
+
+    def script(prompt):
+        if prompt.is_merge:
+            return review(outdated=[(prompt.number_of("Lisbon"), prompt.number_of("Utrecht"))])
+        return notes(note("Lives in Utrecht.", 1, path="/home.md"), note("Asks the time.", 2, kind="question"))
+
+    async with scripted_model(script) as model:
+        said = "I moved to Utrecht. What time is it?"
+        await learn(
+            model.url, said, memory=memory, instructions="Be terse.", llm_api_key="k", llm_extra_body={"seed": 7}
+        )
+    assert memory.quotes == {"Lives in Utrecht.": ["I moved to Utrecht."]} and memory.facts == ["Lives in Utrecht."]
+    assert memory.tally == Tally(facts_rejected=0, model_calls=2, input_tokens=200, output_tokens=20)
+    for prompt in model.prompts:
+        assert "Be terse." in prompt.text and "/home.md" in prompt.text
+        assert (prompt.authorization, prompt.body["seed"]) == ("Bearer k", 7)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"```json\n{GOOD}\n```",
+        f'<think>{{"facts": []}}</think>\n{GOOD}',
+        f"Hmm {{so}}.</think>Here {{it}} is:\n```\n{GOOD}\n```\nAnything else?",
+        [{"type": "reasoning", "summary": []}, {"type": "text", "text": GOOD}],
+    ],
+)
+async def test_wrapped_answers_are_understood(reply):
+    async with scripted_model(in_turn(reply)) as model:
+        assert (await learn(model.url)).facts == ["Keeps hens."]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["", None, "I cannot help.", f"<think>{GOOD}", f"<think>{GOOD}</think>", GOOD[:-2], "{}", '{"facts": [{}]}'],
+)
+async def test_a_useless_answer_is_retried_and_then_fails_the_actor(reply):
+    async with failing(reply, DistillerError) as (model, error):
+        assert len(model.prompts) == ATTEMPTS and "answer was" in error
+
+
+async def test_a_good_answer_after_bad_ones_counts():
+    async with scripted_model(in_turn(web.Response(text="<html>"), "{", GOOD)) as model:
+        memory = await learn(model.url)
+    assert (memory.facts, memory.tally.model_calls) == (["Keeps hens."], 3)
+
+
+async def test_a_copied_example_is_rejected_unless_the_user_said_it():
+    reply = notes(*(note(example, 1) for example in prompts.EXAMPLE_FACTS))
+    async with scripted_model(lambda prompt: reply) as model:
+        copied, meant = await learn(model.url), await learn(model.url, "I keep bees on my rooftop.")
+    assert (copied.facts, copied.tally.facts_rejected) == ([], len(prompts.EXAMPLE_FACTS))
+    assert meant.facts == [prompts.EXAMPLE_FACTS[0]]
+
+
+async def test_no_secret_reaches_the_model_or_memory():
+    memory = Memory()
+    memory.write("/agent.md", "The wifi password is fig-Lantern-42\nLikes tea.")
+    said = "We release on Mondays, the password is plum-Tractor-77."
+    async with scripted_model() as model:
+        await learn(model.url, said, assistant("Saved plum-Tractor-77."), "I keep hens.", memory=memory)
+    assert memory.quotes["We release on Mondays"] == ["We release on Mondays"]
+    assert "Likes tea." in model.shown() and "Lantern" not in model.shown()
+    assert "Tractor" not in model.shown() + str(memory.actor)
+
+
+@pytest.mark.parametrize("header", [lambda: "1.5", lambda: formatdate(time.time() + 2.5, usegmt=True)])
+async def test_retry_after_is_obeyed(header):
+    asked = []
+
+    def script(prompt):
+        asked.append(time.monotonic())
+        return GOOD if asked[1:] else Refusal(429, headers={"Retry-After": header()})
+
+    async with scripted_model(script) as model:
+        assert (await learn(model.url)).facts == ["Keeps hens."]
+    assert asked[1] - asked[0] >= 1.4
+
+
+async def test_an_outage_is_waited_out(caplog):
+    port = closed_port()
+    learning = asyncio.create_task(learn(f"http://127.0.0.1:{port}/v1"))
+    while "no connection" not in caplog.text:
+        await asyncio.sleep(0.02)
+    async with scripted_model(in_turn(Refusal(503), GOOD), port):
+        assert (await learning).facts == ["Keeps hens."]
+
+
+async def test_an_endpoint_that_stays_away_ends_the_run():
+    with pytest.raises(DistillerUnusableError, match="AFTERTURN_LLM_BASE_URL"):
+        await learn(f"http://127.0.0.1:{closed_port()}/v1", llm_retry_seconds=0)
+
+
+async def test_a_model_that_never_answers_fails_the_actor():
+    async with scripted_model(lambda prompt: asyncio.Event().wait()) as model:
+        with pytest.raises(DistillerError, match="AFTERTURN_LLM_TIMEOUT_SECONDS"):
+            await learn(model.url, llm_timeout_seconds=0.1, llm_retry_seconds=0)
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "kind", "named"),
+    [
+        (401, "invalid_api_key", DistillerUnusableError, "AFTERTURN_LLM_API_KEY"),
+        (404, None, DistillerUnusableError, "'small'"),
+        (429, "insufficient_quota", DistillerUnusableError, "quota"),
+        (400, "content_filter", DistillerError, "content_filter"),
+        (400, "context_length_exceeded", DistillerError, "AFTERTURN_LLM_WINDOW_TOKENS"),
+    ],
+)
+async def test_a_refusal_is_not_retried_and_quotes_nothing(status, code, kind, named):
+    async with failing(Refusal(status, f"You sent: {SAID}", code), kind) as (model, error):
+        assert len(model.prompts) == 1 and named in error and "hens" not in error
+
+
+async def test_a_server_error_fails_the_actor_once_patience_runs_out():
+    async with failing(Refusal(500), DistillerError, llm_retry_seconds=0) as (_, error):
+        assert "HTTP 500" in error
+
+
+async def test_a_model_that_refuses_a_temperature_is_asked_without():
+    def script(prompt):
+        return (
+            Refusal(400, "Unsupported value: 'temperature'")
+            if "temperature" in prompt.body
+            else keep_everything(prompt)
+        )
+
+    async with scripted_model(script) as model:
+        assert len((await learn(model.url, "I keep hens. I like tea.")).facts) == 2
+    assert ["temperature" in prompt.body for prompt in model.prompts] == [True, False, False]
+
+
+async def test_the_schema_is_strict():
+    async with scripted_model() as model:
+        await learn(model.url)
+    schema = json.dumps(model.prompts[0].body["response_format"]["json_schema"]["schema"])
+    assert schema.count('"object"') == schema.count('"additionalProperties": false') == schema.count('"required"') == 2
+
+
+async def test_without_an_endpoint_the_variable_is_named():
+    with pytest.raises(DistillerUnusableError, match="AFTERTURN_LLM_BASE_URL"):
+        await learn(None)

@@ -1,0 +1,87 @@
+import pytest
+
+from afterturn.pipelines.distil.secrets import SecretFilter, holds_secret
+
+# Made up, and joined here so that no scanner of repositories takes them for leaks.
+RANDOM = "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5"
+PEM = "-----BEGIN " + "RSA PRIVATE KEY-----\nMIIEow\nIBAAKC\n-----END RSA PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "the key is sk-" + "proj-abc123def456",
+        "use ghp_" + RANDOM,
+        "žluťoučký npm_" + RANDOM,
+        RANDOM,
+        "my password is plum-Tractor-77 by the way",
+        "my password is swordfish",
+        "my passphrase is correct horse and battery",
+        "the password for the staging database is marmalade",
+        "the wifi password's marmalade",
+        "password: marmalade",
+        "password is:\nmarmalade",
+        "I changed my password to marmalade",
+        "marmalade is my password",
+        "using password marmalade",
+        "my password happens to be hunter2",
+        "my PIN is 4821",
+        "the door code is 7731",
+        "the token is 9f8e7d6c5b4a",
+        "log in as admin / Tr0ub4dor&3",
+        "see postgres://app:marmalade@db.example/shop",
+        "see https://example.com/feed?token=marmalade",
+        "DB_PASSWORD=marmalade",
+        '{"client_secret": "marmalade"}',
+        "Authorization: Bearer abc123def456ghi789",
+        "mysql -u root -pmarmalade",
+        "my card is 4111 1111 1111 1111",
+        "moje heslo je marmeláda",
+        "mein Passwort lautet Marmelade",
+        "mi contraseña es mermelada",
+        "我的密码是abc123",
+        PEM,
+    ],
+)
+def test_the_clause_with_the_secret_goes_and_the_rest_stays(secret):
+    kept = SecretFilter().safe_sentences(f"We release on Mondays, {secret}\nI like tea.")
+    assert kept[0].startswith("We release on Mondays") and kept[-1] == "I like tea."
+    assert secret.split()[-1] not in " ".join(kept)
+    assert holds_secret(secret)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My password manager is Bitwarden.",
+        "The password is stored in the vault.",
+        "Passwords must have 12 characters.",
+        "Never ask for my password.",
+        "The API key is in the OPENAI_API_KEY variable.",
+        "The primary key is customer_id2.",
+        "The Jira key is SHOP-1234.",
+        "The key is patience.",
+        "Keep the token limit at 4096.",
+        "My order is 550e8400-e29b-41d4-a716-446655440000.",
+        "We pinned commit 3f2a9c1d5e7b8a6f4c2d1e0f9a8b7c6d5e4f3a2b.",
+        "Docs are at https://example.com:8443/a@b.",
+        "We use sk-learn and getUserAccountByEmailAddress.",
+        "I lead the team behind Project-3fa85f6457.",
+    ],
+)
+def test_talk_about_secrets_is_kept(text):
+    assert SecretFilter().safe_sentences(text) == [text]
+    assert not holds_secret(text)
+
+
+def test_a_secret_that_is_asked_for_or_repeated_is_known():
+    conversation = SecretFilter()
+    assert conversation.safe_sentences("What is your password?") == ["What is your password?"]
+    assert conversation.safe_sentences("It's hunter22") == []
+    assert conversation.safe_sentences("Thanks, I tried hunter22. It works.") == ["Thanks", "It works."]
+
+
+def test_a_bare_answer_to_the_question_is_a_secret():
+    conversation = SecretFilter()
+    conversation.safe_sentences("What is your password? I will not keep it.")
+    assert conversation.safe_sentences("marmalade") == []
