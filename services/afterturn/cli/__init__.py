@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from afterturn.cli import local, memory, options, output, pipelines, principals, runs, server, sessions, stores, transfer
+from afterturn.cli import (
+    connection,
+    local,
+    memory,
+    options,
+    output,
+    pipelines,
+    principals,
+    runs,
+    server,
+    sessions,
+    stores,
+    transfer,
+)
 from afterturn.errors import AfterturnError
 
 app = typer.Typer(
@@ -63,7 +76,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="afterturn")
+        with connection.clients:
+            app(prog_name="afterturn")
     except (AfterturnError, OSError) as error:
         output.remark(f"error: {error}", "red")
         sys.exit(1)

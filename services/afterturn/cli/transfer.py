@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from afterturn.cli import options, output
-from afterturn.cli.connection import connect
+from afterturn.cli.connection import connect, connect_to
 from afterturn.cli.options import Json
 from afterturn.cli.output import counted
 from afterturn.cli.progress import Update, progress_bar
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from afterturn.transfer.records import Note, Problem, Record, Summary
 
 _PARTLY_IMPORTED = 3
+# A long transfer should outlast a server's restart.
+_RETRIES = 6
 _COPYING = "Copying from another server"
 
 
@@ -62,7 +64,6 @@ def import_(
 
     Reads JSON and JSON Lines, Claude Code transcripts, ChatGPT data exports and the OpenAI Agents SDK's SQLite files.
     """
-    from afterturn.client import BlockingClient
     from afterturn.transfer.files import FileReader
     from afterturn.transfer.importer import Destination, Importer
     from afterturn.transfer.stores import StoreReader
@@ -77,12 +78,12 @@ def import_(
         if not (token := os.environ.get("AFTERTURN_SOURCE_TOKEN")):
             raise SetupError("set AFTERTURN_SOURCE_TOKEN to your token for the server to copy from")
         files = None
-        records = StoreReader(BlockingClient(server, token=token), source_stores or [], actors).read()
+        records = StoreReader(connect_to(server, token, retries=_RETRIES), source_stores or [], actors).read()
     else:
         files = FileReader(paths or [], actor_id)
         records = files.read()
     destination = Destination(session_store or "", memory_store or "", actor_id, overwrite)
-    importer = Importer(connect(retries=6), destination, _tell)
+    importer = Importer(connect(retries=_RETRIES), destination, _tell)
     with progress_bar("Importing") as update:
         summary = importer.write(_shown(records, update, Counter(), files))
     output.done(summary, as_json, _described(summary))
@@ -139,7 +140,7 @@ def export(
 
     if file and markdown:
         raise typer.BadParameter("give --output or --markdown, not both")
-    client = connect(retries=6)
+    client = connect(retries=_RETRIES)
     tally: Counter[str] = Counter()
     source = StoreReader(client, stores or [], actors or [], memory_only=bool(markdown))
     with progress_bar("Exporting") as update:

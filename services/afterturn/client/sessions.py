@@ -166,11 +166,12 @@ class SessionCalls(Calls):
         newest_first: bool = False,
         start_item_id: str | None = None,
         limit: int | None = None,
+        page_size: int = _ITEMS_IN_A_PAGE,
     ) -> AsyncIterator[list[Item]]:
         """`list_items`, a request at a time. Each page shows the session at one moment."""
         query = {"order_by": None if newest_first else "create_time asc", "start_item_id": start_item_id}
         path = f"{paths.session(store, session_id)}/items"
-        return self._pages(path, "session_items", Item, limit, query, _ITEMS_IN_A_PAGE)
+        return self._pages(path, "session_items", Item, limit, query, page_size)
 
     async def last_items(self, store: str, session_id: str, count: int) -> list[Item]:
         """The newest `count` items, oldest first."""

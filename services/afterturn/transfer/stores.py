@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from afterturn.client import BlockingClient, types
 from afterturn.errors import NotFound, PermissionDenied
@@ -67,8 +68,9 @@ class StoreReader:
             for session in self._client.list_sessions(store.name, actor_id=actor_id, order_by="create_time asc"):
                 name, session_id = session.name, session.session_id
                 yield Session(name, session_id, session.actor_id, session.parent_session_id, session.metadata, True)
+                pages = self._client.list_item_pages(store.name, session_id, page_size=_ITEMS_IN_A_PAGE)
                 try:
-                    for item in self._client.list_items(store.name, session_id, page_size=_ITEMS_IN_A_PAGE):
+                    for item in chain.from_iterable(pages):
                         where, data = f"{name} item {item.item_id}", bytes(item.raw).decode()
                         yield Item(where, session_id, data, origin_key(item), item.event_time or item.create_time)
                 except NotFound:
@@ -86,10 +88,10 @@ class StoreReader:
 
     def _has_history(self, store: types.Store) -> bool:
         """An actor's history can outlast their entries."""
-        return isinstance(store, types.MemoryStore) and any(
-            next(self._client.list_changes(store.name, actor_id=actor_id, limit=1), None)
-            for actor_id in self._actor_ids
-        )
+        if not isinstance(store, types.MemoryStore):
+            return False
+        histories = (self._client.list_changes(store.name, actor_id=actor_id, limit=1) for actor_id in self._actor_ids)
+        return any(chain.from_iterable(histories))
 
     def _actors_with_sessions(self) -> set[str]:
         actor_ids: set[str] = set()
