@@ -46,8 +46,8 @@ def test_a_vector_does_not_depend_on_its_batch(default):
 
 def test_fluency_is_low_for_scripts_that_the_model_cannot_read(default):
     assert default.fluency("Where does Zoë's sister live?") == 1
-    assert default.fluency("我很喜欢弹钢琴和品茶") < 0.5
-    assert default.fluency("Где живёт моя сестра?") < 0.5
+    for text in ("我很喜欢弹钢琴和品茶", "好きな食べ物はラーメンです", "저는 서울에서 삽니다", "Где живёт моя сестра?"):
+        assert default.fluency(text) < 0.5, text
 
 
 def test_a_cached_model_needs_no_network(default, monkeypatch):

@@ -60,6 +60,16 @@ class _Transformer:
         return [outputs[row] for row in range(len(encodings))]
 
 
+def _is_letter(character: str) -> bool:
+    """Vowel signs count, which `str.isalpha` leaves out."""
+    return unicodedata.category(character)[0] in "LM"
+
+
+def _is_lone_letter(piece: str) -> bool:
+    """English has words of one letter, and a Han character or a Hangul syllable is more than a letter."""
+    return len(piece) == 1 and not unicodedata.name(piece, "").startswith(("LATIN", "CJK", "HANGUL SYLLABLE"))
+
+
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Rows of equal length, so that no time goes on padding."""
     rows_by_length: dict[int, list[int]] = {}
@@ -93,10 +103,10 @@ class LocalEmbedder(_Transformer):
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         letters = read = 0
         for token, (start, end) in zip(encoding.tokens, encoding.offsets, strict=True):
-            piece = [character for character in text[start:end] if character.isalpha()]
-            spelled = len(piece) == 1 and not piece[0].isascii() and unicodedata.east_asian_width(piece[0]) != "W"
+            unknown = token in _UNKNOWN_TOKENS
+            piece = "".join(filter(_is_letter, text[start:end] if unknown else token))
             letters += len(piece)
-            read += 0 if spelled or token in _UNKNOWN_TOKENS else len(piece)
+            read += 0 if unknown or _is_lone_letter(piece) else len(piece)
         return read / letters if letters else 1
 
 

@@ -16,7 +16,7 @@ class EmbeddingSettings(Environment):
     embedding_pooling: Literal["mean", "cls"] = "mean"
     embedding_query_prefix: str = ""
     embedding_document_prefix: str = ""
-    embedding_query_timeout_seconds: PositiveFloat = 3
+    embedding_query_timeout_seconds: PositiveFloat = 5
     embedding_threads: PositiveInt = min(4, max(1, (os.cpu_count() or 1) // 2))
     reranker_model: str | None = None
     reranker_candidates: PositiveInt = 20

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Sequence
 
+import numpy as np
 from prometheus_client import Counter
 
 from afterturn.embedding.embedder import Embedder
@@ -20,6 +21,8 @@ KEYWORD_FALLBACKS = Counter("afterturn_search_keyword_fallbacks", "Searches by k
 REST_SECONDS = 2
 MAX_QUERY_CHARS = 1000
 MEANING_WEIGHT = 0.65
+# The vector of a half-read text is noise. Even a language that the model knows leaves some lone letters.
+NOISE_FLUENCY, FULL_FLUENCY = 0.5, 0.8
 
 
 class Encoder:
@@ -51,8 +54,8 @@ class Encoder:
 
     def weight(self, text: str) -> float:
         """The share of a score that meaning gets, the rest going to keywords."""
-        # Steep, because the vector of a half-read text is nearly all noise.
-        return MEANING_WEIGHT * self._embedder.fluency(text[:MAX_QUERY_CHARS]) ** 4
+        fluency = self._embedder.fluency(text[:MAX_QUERY_CHARS])
+        return float(np.interp(fluency, (NOISE_FLUENCY, FULL_FLUENCY), (0, MEANING_WEIGHT)))
 
     async def _embed_promptly(self, text: str) -> Floats:
         try:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from itertools import islice
 
+import asyncpg
 import numpy as np
 from pydantic import PositiveInt
 from threadpoolctl import threadpool_limits
@@ -112,7 +113,7 @@ async def open_search(runtime: Runtime) -> AsyncIterator[Search]:
         indexer = Indexer(runtime.db, encoder)
         try:
             await indexer.register_model()
-        except Unavailable as error:
+        except (Unavailable, asyncpg.LockNotAvailableError) as error:  # The indexer keeps trying.
             log.warning("starting without the embedder", extra={"cause": str(error)})
         cache = SnapshotCache(runtime.db, settings.search_cache_facts)
         runtime.spawn(indexer.run())

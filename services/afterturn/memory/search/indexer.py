@@ -59,9 +59,12 @@ class Indexer:
         count = ENTRIES_PER_ROUND
         while True:
             try:
-                if not await self._round(await self._current_model(), count):
+                model_uid = await self._current_model()
+                if rows := await queries.claim(self._db, model_uid, count, LEASE):
+                    # Few long entries fill a round, and reading more of them would be wasted.
+                    count = min(2 * await self._round(model_uid, rows) + 1, ENTRIES_PER_ROUND)
+                else:
                     await asyncio.sleep(IDLE_SECONDS)
-                count = min(2 * count, ENTRIES_PER_ROUND)
             except Exception as error:
                 FAILURES.inc()
                 expected = isinstance(error, ApiError)
@@ -80,18 +83,14 @@ class Indexer:
         self._next_upkeep = time.monotonic() + UPKEEP_SECONDS
         return model_uid
 
-    async def _round(self, model_uid: int, count: int) -> bool:
-        """Whether there was anything to do."""
-        rows = await queries.claim(self._db, model_uid, count, LEASE)
-        if not rows:
-            return False
+    async def _round(self, model_uid: int, rows: list[Row]) -> int:
+        """Returns how many of the entries it finished."""
         plan = await asyncio.to_thread(_plan, [row for row in rows if row["version"] is not None])
         texts = {digest: text for work in plan for digest, text in work.new.items()}
         vectors = dict(zip(texts, await self._encoder.passages(list(texts.values())), strict=True)) if texts else {}
-        await self._save(model_uid, plan, vectors, rows)
-        return True
+        return await self._save(model_uid, plan, vectors, rows)
 
-    async def _save(self, model_uid: int, plan: list[_Work], vectors: dict[bytes, Floats], rows: list[Row]) -> None:
+    async def _save(self, model_uid: int, plan: list[_Work], vectors: dict[bytes, Floats], rows: list[Row]) -> int:
         async with self._db.transaction() as connection:
             # Nothing is saved for an entry that was edited or erased in the meantime.
             held = await queries.hold_entries(connection, [work.entry_uid for work in plan])
@@ -104,6 +103,7 @@ class Indexer:
             done += (job for row in rows if row["version"] is None for job in row["jobs"])
             unfinished = {job for row in rows for job in row["jobs"]}.difference(done)
             await queries.release(connection, done=done, unfinished=list(unfinished))
+        return sum(row["jobs"][0] not in unfinished for row in rows)
 
 
 def _plan(rows: Sequence[Row]) -> list[_Work]:

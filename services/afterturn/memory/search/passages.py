@@ -29,7 +29,7 @@ class Passage:
 
 
 def split_passages(path: str, description: str, content: str) -> list[Passage]:
-    """Never empty: an entry without text is known by its path."""
+    """Without repeats, and never empty: an entry without text is known by its path."""
     passages = [Passage.of(piece) for piece in _pieces(description.strip())]
     for block in blocks(content):
         if block.text:
@@ -37,7 +37,7 @@ def split_passages(path: str, description: str, content: str) -> list[Passage]:
             passages += (Passage.of(piece, block.text, heading) for piece in _pieces(block.text))
         elif block.is_heading:
             passages += (Passage.of(piece) for piece in _pieces(block.heading))
-    return passages or [Passage.of(path)]
+    return list(dict.fromkeys(passages)) or [Passage.of(path)]
 
 
 def texts_to_embed(passages: Sequence[Passage]) -> dict[bytes, str]:

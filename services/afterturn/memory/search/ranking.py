@@ -53,7 +53,7 @@ class ActorIndex:
         self._embedded = np.flatnonzero([passage.digest in vectors for passage in self.passages])
         rows = [vectors[self.passages[row].digest] for row in self._embedded]
         self._meaning = MeaningIndex(np.array(rows, dtype=np.float32)) if rows else None
-        breaks = [later.create_time - earlier.create_time > SAME_OCCASION for earlier, later in pairwise(entries)]
+        breaks = [abs(one.create_time - other.create_time) > SAME_OCCASION for one, other in pairwise(entries)]
         self._occasions = np.cumsum([0, *breaks])[self.entry_rows]
 
     def rank(self, query: Query, *, path_prefix: str, session_id: str, limit: int) -> list[Hit]:
