@@ -69,7 +69,7 @@ def on_a_terminal(*arguments):
     screen = b""
     with subprocess.Popen([sys.executable, "-m", "afterturn", *arguments], stdout=theirs, stderr=theirs):
         os.close(theirs)
-        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+        with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
             while chunk := terminal.read(4096):
                 screen += chunk
     return screen.decode()
