@@ -1,0 +1,76 @@
+"""The `builtin` model, behind the protocol that it shares with language models."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from itertools import combinations
+
+from afterturn.errors import SetupError
+from afterturn.pipelines.distil.builtin.claims import Claim, read_claim
+from afterturn.pipelines.distil.builtin.classifier import Classifier, shared_classifier
+from afterturn.pipelines.distil.builtin.corrections import corrects, repeats
+from afterturn.pipelines.distil.builtin.selection import lasting_statements
+from afterturn.pipelines.distil.builtin.topics import Layout
+from afterturn.pipelines.distil.contract import (
+    Board,
+    Candidate,
+    DistillerUnusableError,
+    Duplicate,
+    Fact,
+    Guidance,
+    Operation,
+    Supersede,
+    Turn,
+)
+
+
+class BuiltinDistiller:
+    token_budget = 12_000
+
+    async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
+        return await asyncio.to_thread(_distil, turns, guidance)
+
+    async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
+        return await asyncio.to_thread(_merge, board.facts)
+
+
+def _distil(turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
+    classifier, layout = _classifier(), Layout(guidance)
+    return [
+        Candidate(statement.text, (statement.sentence,), *layout.place(statement.text, statement.topic))
+        for turn in turns
+        for statement in lasting_statements(turn.sentences, classifier)
+    ]
+
+
+def _merge(facts: Sequence[Fact]) -> list[Operation]:
+    operations: dict[int, Operation] = {}
+    for (earlier, old), (later, new) in combinations([(fact, read_claim(fact.text)) for fact in facts], 2):
+        if earlier.number in operations:
+            continue
+        has_news = earlier.is_new or later.is_new
+        # The same line in two entries, or under two headings, may be about two things.
+        if repeats(new, old) and (has_news or (earlier.path, earlier.heading) == (later.path, later.heading)):
+            operations[earlier.number] = Duplicate(earlier.number, of=later.number)
+        elif has_news and corrects(new, old) and not _is_old_story(new, earlier) and _mean_what_they_seem(new, old):
+            operations[earlier.number] = Supersede(later.number, replaces=earlier.number)
+    return list(operations.values())
+
+
+def _is_old_story(claim: Claim, earlier: Fact) -> bool:
+    """As "I moved to Ghent in 2009" is, to someone who gave their home in 2024."""
+    return any(int(year) < earlier.time.year - 1 for year in re.findall(r"\bin (?:\w+ )?(\d{4})\b", claim.rest))
+
+
+def _mean_what_they_seem(*claims: Claim) -> bool:
+    """Only the model knows that "I moved to Linux" names no home, and "I am a father" no job."""
+    doubtful = [claim for claim in claims if claim.topic_needed]
+    verdicts = _classifier().classify([claim.text.removesuffix(claim.rest) for claim in doubtful])
+    return all(verdict.topic == claim.topic_needed for claim, verdict in zip(doubtful, verdicts, strict=True))
+
+
+def _classifier() -> Classifier:
+    try:
+        return shared_classifier()
+    except SetupError as error:
+        raise DistillerUnusableError(str(error)) from error
