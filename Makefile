@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --constraint constraints.txt
-PROTOS := $(wildcard protos/afterturn/v1/*.proto)
 STUBS ?= services
+FUZZ_SECONDS ?= 120
 
 .PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval fuzz constraints
 
@@ -21,6 +21,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/buf lint protos
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix --quiet --exit-zero .
@@ -35,6 +36,16 @@ check-generated: .venv/generate/.installed
 
 check-deploy: .venv/.dev .venv/kubernetes/.installed
 	PATH=$(CURDIR)/.venv/kubernetes/bin:$$PATH $(BIN)/pytest -q tests/cluster $(ARGS)
+
+bench: .venv/.bench
+	$(BIN)/python -m tests.benchmarks.session_turns --chart docs/images/session-turns.svg
+	$(BIN)/python -m tests.benchmarks.session_scale
+	$(BIN)/python -m tests.benchmarks.search_speed
+	$(BIN)/python -m tests.benchmarks.pipeline_scale
+
+fuzz: .venv/.fuzz
+	$(BIN)/python -m tests.fuzz.parsers --seconds $(FUZZ_SECONDS)
+	$(BIN)/python -m tests.fuzz.api --seconds $(FUZZ_SECONDS)
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --group dev --group bench --group fuzz \

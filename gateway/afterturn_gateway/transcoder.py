@@ -5,6 +5,7 @@ from afterturn.limits import BODY_BYTES, MIB
 from afterturn.rpc.call import Credentials
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import PUBLIC_METHODS
+from afterturn.rpc.router import report_fault
 from afterturn.runtime import Runtime
 from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import begin_request
@@ -58,7 +59,8 @@ class Transcoder:
                     # Only a read may still be refused once its answer is known.
                     admission.hold(len(answer))
                 await respond(send, 200, answer, JSON, reply_headers)
-        except ApiError as error:
+        except Exception as failure:
+            error = failure if isinstance(failure, ApiError) else report_fault(failure, route.method)
             reply_headers += ERROR_HEADERS.get(error.http_status, [])
             await respond_error(send, error.http_status, error.error_code, str(error), reply_headers)
 

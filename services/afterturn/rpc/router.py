@@ -98,5 +98,10 @@ def _as_api_error(error: Exception, method: Method, request: Message) -> ApiErro
         return error
     if isinstance(error, TimeoutError):
         return DeadlineExceeded("The call ran out of time. A change may or may not have been made.")
+    return report_fault(error, method)
+
+
+def report_fault(error: Exception, method: Method) -> Internal:
+    """Logs an error that nothing expected, and returns what the caller may know of it."""
     log.error("handler failed", extra={"method": method.name}, exc_info=error)
     return Internal(f"The server failed. Its log has the cause under request id {request_id.get() or 'none'}.")
