@@ -1,4 +1,5 @@
 import asyncio
+import json
 import operator
 import uuid
 from typing import Annotated, TypedDict
@@ -129,3 +130,10 @@ async def test_an_encrypting_serializer_leaves_no_plain_text(client, sessions):
     await graph.ainvoke({"messages": "private"}, CONFIG)
     assert texts((await graph.aget_state(CONFIG)).values) == ["private", "1"]
     assert await readable(client, sessions) == []
+
+
+@pytest.mark.parametrize("value", [7, "plain", [7, None, {"role": 5}, ("a", "b", "c"), {"type": "human"}], [[]], []])
+async def test_a_messages_channel_may_hold_anything(client, sessions, value):
+    graph = graph_of(lambda state: {}, Checkpointer(client, sessions), TypedDict("State", {"messages": object}))
+    await graph.ainvoke({"messages": value}, CONFIG)
+    assert json.dumps((await graph.aget_state(CONFIG)).values) == json.dumps({"messages": value})

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Set
-from hashlib import blake2b
+from hashlib import sha256
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, RemoveMessage, convert_to_messages
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from afterturn.adapters.langgraph.records import Reference, Segment, encode
@@ -37,19 +37,19 @@ class Batch:
         for position, element in enumerate(value if isinstance(value, list) else [value]):
             if not (message := _spoken(element)):
                 continue
-            text = str(message.text)
-            key = _digest(json.dumps([message.id or position, message.type, text]).encode())
+            text = message.content if isinstance(message.content, str) else str(message.text)
+            key = _digest(f"{message.id or position} {message.type} {text}".encode(errors="surrogatepass"))
             if key not in self._stored_keys:
                 self.items[key] = NewItem(_readable(message, text), key)
 
 
 def _spoken(element: Any) -> BaseMessage | None:
     try:
-        (message,) = convert_to_messages([element])
+        message = element if isinstance(element, BaseMessage) else convert_to_messages([element])[0]
     except (ValueError, NotImplementedError):
         return None
     # LangChain's summary of old messages is a HumanMessage that no human wrote.
-    if isinstance(message, RemoveMessage) or message.additional_kwargs.get("lc_source") == "summarization":
+    if message.type == "remove" or message.additional_kwargs.get("lc_source") == "summarization":
         return None
     return message
 
@@ -64,4 +64,4 @@ def _readable(message: BaseMessage, text: str) -> dict[str, Any]:
 
 
 def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=16).hexdigest()
+    return sha256(data).hexdigest()[:32]
