@@ -82,3 +82,16 @@ async def test_actors_with_entries_are_listed_by_id(api, memory):
     await api("DELETE", (await api.remember(memory, "ab", "/1", "x"))["name"])
     actors = await api.every(f"{memory}/actors", "actors", page_size=1)
     assert [(actor["actor_id"], actor["entry_count"]) for actor in actors] == [("a", "2"), ("b", "1")]
+
+
+async def test_erasing_removes_one_actor_from_one_store(api, memory):
+    other_store = await api.memory_store()
+    for store, actor in ((memory, "a"), (memory, "ab"), (other_store, "a")):
+        await api.remember(store, actor, "/x.md", "Keeps bees")
+    erase = f"{memory}/actors:erase"
+    assert await api.refusal("POST", erase, {"actor_id": ""}) == INVALID
+    assert [await api("POST", erase, {"actor_id": actor}) for actor in ("a", "a", "%")] == [{}] * 3
+
+    assert await api.entries(memory, "a") == []
+    assert [change["actor_id"] for change in await changes(api, memory)] == ["ab"]
+    assert await api.memory_text(memory, "ab") == await api.memory_text(other_store, "a") == "Keeps bees"
