@@ -87,6 +87,9 @@ def _session(store: Store, row: Row) -> pb.FeedSession:
 
 
 def _item(session: Row, row: Row) -> pb.FeedItem:
+    first_seen_time = row["first_seen_time"] or row["create_time"]
+    # Only a copy is older than its fork. It stays one when it is cleared and appended again.
+    replayed_copy = session["copied_seq"] > 0 and first_seen_time < session["create_time"]
     return pb.FeedItem(
         seq=row["seq"],
         position=row["position"],
@@ -94,6 +97,6 @@ def _item(session: Row, row: Row) -> pb.FeedItem:
         data_json=row["data"],
         create_time=to_timestamp(row["create_time"]),
         event_time=to_timestamp(row["event_time"]),
-        first_seen_time=to_timestamp(row["first_seen_time"] or row["create_time"]),
-        copied=row["seq"] <= session["copied_seq"],
+        first_seen_time=to_timestamp(first_seen_time),
+        copied=row["seq"] <= session["copied_seq"] or replayed_copy,
     )
