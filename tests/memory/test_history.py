@@ -1,9 +1,9 @@
 from datetime import timedelta
 
-from afterturn.memory.retention import remove_old_changes
 from tests.memory.ledger import fingerprint, sourced, step
 from tests.memory.reading import changes, contents, revert_latest
-from tests.support.api import INVALID, MISSING
+from tests.support.api import INVALID, MISSING, eventually
+from tests.support.stack import running
 
 ABORTED = "409 ABORTED"
 
@@ -109,7 +109,10 @@ async def test_retention_removes_old_changes_but_not_what_they_forgot(stack, res
     await stack.db.execute(ageing, run.store_uid, timedelta(days=31))
     await rest.remember(memory, "a", "/recent.md", "x")
 
-    await remove_old_changes(stack.db, 30)
-    assert [change["paths"] for change in await changes(rest, memory)] == [["/recent.md"]]
+    async def only_the_recent_change_is_left():
+        return [change["paths"] for change in await changes(rest, memory)] == [["/recent.md"]]
+
+    async with running(stack.db.url, ["memory"], history_retention_days=30):
+        await eventually(only_the_recent_change_is_left)
     assert await contents(rest, memory) == {"/x.md": "kept\nback", "/recent.md": "x"}
     assert (await run.read()).forgotten_sources == [fingerprint("gone")]

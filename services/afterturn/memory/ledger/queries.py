@@ -19,8 +19,10 @@ _STANDING = """
 _FORGOTTEN = """
     SELECT fingerprint FROM memory.forgotten_sources f WHERE actor_uid = a.uid
     AND NOT EXISTS (SELECT FROM memory.changes WHERE uid = f.change_uid AND reverted)"""
+# A new run is in no statistics. Given a plain join, the planner would read all its rows for every actor.
 _ACTOR = """
-    memory.actors a LEFT JOIN memory.progress p ON p.actor_uid = a.uid AND p.run = $4
+    memory.actors a
+    LEFT JOIN LATERAL (SELECT * FROM memory.progress WHERE run = $4 AND actor_uid = a.uid LIMIT 1) p ON true
     WHERE a.store_uid = $1 AND a.actor_id = $2"""
 
 _READ = f"""
@@ -125,8 +127,8 @@ async def take_proposal(actor: LockedActor, run: LedgerRun) -> CommitWindowReque
 
 async def proposed_changes(db: Queryable, run: LedgerRun, actor_id: str) -> list[Change]:
     preview = await db.fetchval(
-        """SELECT preview FROM memory.proposals p JOIN memory.actors a ON a.uid = p.actor_uid
-           WHERE store_uid = $1 AND actor_id = $2 AND run = $3""",
+        """SELECT preview FROM memory.proposals
+           WHERE run = $3 AND actor_uid = (SELECT uid FROM memory.actors WHERE store_uid = $1 AND actor_id = $2)""",
         run.store_uid,
         actor_id,
         run.name,

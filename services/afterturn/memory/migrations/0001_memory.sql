@@ -105,7 +105,6 @@ CREATE TABLE memory.checkpoints (
     run_seq bigint NOT NULL,
     PRIMARY KEY (actor_uid, pipeline_uid, session_uid)
 );
-CREATE INDEX checkpoints_by_pipeline ON memory.checkpoints (pipeline_uid);
 
 -- What a run has committed for an actor. It is how a repeated commit is recognised.
 CREATE TABLE memory.progress (
@@ -117,9 +116,9 @@ CREATE TABLE memory.progress (
     entries_updated integer NOT NULL,
     entries_deleted integer NOT NULL,
     tally bytea NOT NULL,
-    PRIMARY KEY (actor_uid, run)
+    PRIMARY KEY (run, actor_uid)
 );
-CREATE INDEX progress_by_run ON memory.progress (run);
+CREATE INDEX progress_by_actor ON memory.progress (actor_uid);
 
 CREATE TABLE memory.proposals (
     actor_uid bigint NOT NULL REFERENCES memory.actors ON DELETE CASCADE,
@@ -129,9 +128,9 @@ CREATE TABLE memory.proposals (
     request bytea NOT NULL,
     -- The changes that it would make.
     preview jsonb NOT NULL,
-    PRIMARY KEY (actor_uid, run)
+    PRIMARY KEY (run, actor_uid)
 );
-CREATE INDEX proposals_by_run ON memory.proposals (run);
+CREATE INDEX proposals_by_actor ON memory.proposals (actor_uid);
 
 CREATE TABLE memory.closed_runs (
     run text PRIMARY KEY,

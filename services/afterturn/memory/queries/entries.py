@@ -136,8 +136,8 @@ async def _update(actor: LockedActor, entries: list[Entry]) -> None:
            SET version = $2, content = new.content, description = new.description, pinned = new.pinned,
                etag = new.etag, sources = new.sources, update_time = new.update_time
            FROM jsonb_populate_recordset(NULL::memory.entries, $3) new
-           WHERE e.store_uid = $1 AND e.entry_id = new.entry_id""",
-        actor.store.uid,
+           WHERE e.actor_uid = $1 AND e.entry_id = new.entry_id""",
+        actor.uid,
         actor.version,
         entries,
     )
