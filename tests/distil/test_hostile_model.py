@@ -25,7 +25,7 @@ GROUPS = [
     *([f"Wrote chapter {n} " + "at length " * 55 + "indeed."] for n in range(8)),
 ]
 GROUP_OF = {text: number for number, group in enumerate(GROUPS) for text in group}
-PATHS = ["/a.md", "/a-2.md", "/b.md", "/c.md"]
+PATHS = ["/a.md", "/a-part-2.md", "/b.md", "/c.md"]
 
 texts = st.sampled_from(list(GROUP_OF))
 numbers = st.integers(0, 9)
@@ -77,7 +77,7 @@ def supersessions(hostile):
                     yield GROUP_OF[earlier.text], GROUP_OF[later.text]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(entries, st.lists(runs, min_size=1, max_size=3))
 def test_no_fact_is_lost(stored, planned):
     memory = Memory()

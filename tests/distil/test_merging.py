@@ -106,7 +106,7 @@ async def test_unfounded_operations_are_counted_and_change_nothing(actor):
         (Move, "Utrecht", "/../x"),
     ]
     await actor.learn(Scribe(operations, path="/pinned.md"), page("I moved to Utrecht."))
-    assert actor.contents == {**before, "/pinned-2.md": "I moved to Utrecht."}
+    assert actor.contents == {**before, "/pinned-part-2.md": "I moved to Utrecht."}
     assert actor.tally.facts_rejected == len(operations)
 
 
@@ -159,7 +159,7 @@ async def test_a_full_entry_overflows_into_its_parts_with_sources(actor):
     said = [f"Fact {n} is about {'bees and ' * 10}hens." for n in range(100)]
     for start in range(0, 100, 10):
         await actor.learn(Scribe(), page(*said[start : start + 10]))
-    assert list(actor.contents) == ["/notes.md", "/notes-2.md", "/notes-3.md"]
+    assert list(actor.contents) == ["/notes.md", "/notes-part-2.md", "/notes-part-3.md"]
     assert actor.quotes == {text: [text] for text in said}
 
 

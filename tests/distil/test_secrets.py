@@ -61,6 +61,7 @@ def test_the_clause_with_the_secret_goes_and_the_rest_stays(secret):
         "The primary key is customer_id2.",
         "The Jira key is SHOP-1234.",
         "The key is patience.",
+        "The key metric is p95-latency, so log in to prod-db-01.",
         "Keep the token limit at 4096.",
         "My order is 550e8400-e29b-41d4-a716-446655440000.",
         "We pinned commit 3f2a9c1d5e7b8a6f4c2d1e0f9a8b7c6d5e4f3a2b.",

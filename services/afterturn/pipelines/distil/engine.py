@@ -3,14 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC
 
 from prometheus_client import Counter
 
 from afterturn.fact_lines import as_fact
 from afterturn.pipelines.distil.board import Relate, find_relatives, lay_out
 from afterturn.pipelines.distil.contract import Candidate, Distiller, Guidance, Operation, Tally
-from afterturn.pipelines.distil.dates import resolve_dates
 from afterturn.pipelines.distil.guards import Guard
 from afterturn.pipelines.distil.notebook import Line, Moment, Notebook
 from afterturn.pipelines.distil.operations import Editor, merge_repeats
@@ -84,7 +82,7 @@ class Engine:
             path = candidate.path if candidate.path in known_paths else tidy_path(candidate.path)
             facts.append(
                 NewFact(
-                    resolve_dates(text, passage.sources[last].event_time.ToDatetime(UTC).date()),
+                    text,
                     path if path and not holds_secret(path) else DEFAULT_PATH,
                     candidate.description,
                     [passage.sources[number] for number in sorted(set(candidate.cites))],

@@ -116,8 +116,8 @@ class Notebook:
                 name=f"{self._store}/entries/{uuid4()}",
                 actor_id=self._actor_id,
                 path=free,
-                session_id=session_id or None,
-                description=description[:_DESCRIPTION_CHARS] or None,
+                session_id=session_id,
+                description=description[:_DESCRIPTION_CHARS],
             )
             page = self._pages[session_id, free] = Page(entry)
         return page

@@ -20,7 +20,7 @@ def tidy_path(proposed: str) -> str | None:
 
 
 def further_parts(path: str) -> Iterator[str]:
-    """`/work-2.md`, `/work-3.md` and so on, for what `/work.md` cannot take."""
+    """`/work-part-2.md`, `/work-part-3.md` and so on, for what `/work.md` cannot take."""
     stem, suffix = splitext(path)
-    stem = re.sub(r"-[2-9]$", "", stem)[:_STEM_CHARS]
-    return (part for number in count(2) if (part := f"{stem}-{number}{suffix[:10]}") != path)
+    stem = re.sub(r"-part-\d+$", "", stem)[:_STEM_CHARS]
+    return (part for number in count(2) if (part := f"{stem}-part-{number}{suffix[:10]}") != path)

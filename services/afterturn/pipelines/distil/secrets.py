@@ -54,7 +54,7 @@ _MENTIONS_ACCESS = re.compile(
 )
 _TOKEN = re.compile(r"[A-Za-z0-9!#$%&*+=@^~_/.:-]+")
 _ADDRESS = re.compile(r"://|^[/~.]|\.[a-z]{2,}$|^\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)$")
-_PLAIN_NAME = re.compile(r"[A-Z]+-\d+|[a-z]+\d?(?:[_./][a-z]+\d?)+")
+_PLAIN_NAME = re.compile(r"[A-Z]+-\d+|[a-z]+\d{0,2}(?:[-_./](?:[a-z]+\d{0,2}|\d{1,2}[a-z]?))+")
 _RANDOM = re.compile(r"(?=(?:.*?[a-z][A-Z]){3})(?=(?:.*?\d[A-Za-z]){2})[\w+=-]{24,}")
 _BARE_ANSWER = re.compile(r"(?!(?i:thanks))[!-~]{4,}")
 _REMEMBERED = 100

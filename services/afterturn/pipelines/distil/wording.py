@@ -30,7 +30,7 @@ _INTERCHANGEABLE = re.compile(
     r"|actually|named|called|owns?|got|works(?= as)|over|rather|than|instead|said|mentioned|remember|reminder)\b",
     re.IGNORECASE,
 )
-_DIRECTED = re.compile(r"\b(?:over|than|to|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE)
+_DIRECTED = re.compile(r"\b(?:over|than|prefers?\b.*\bto|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE)
 _DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_DENSE_SCRIPT}]|[^\W_{_DENSE_SCRIPT}]+")
 _NUMBER = re.compile(r"\d+")

@@ -52,7 +52,7 @@ def answer_format(shape: type[Answer]) -> ResponseFormatJSONSchema:
 
 def parse(text: str, shape: type[Answer]) -> Answer | None:
     """The answer, bare or within thinking, a code fence or prose. Nothing if it is missing, cut off or misshapen."""
-    spoken = _THINKING.sub("", text)
+    spoken: str = _THINKING.sub("", text)
     for attempt in (text, *_FENCED.findall(spoken), spoken[spoken.find("{") : spoken.rfind("}") + 1]):
         try:
             return msgspec.json.decode(attempt, type=shape, strict=False)
