@@ -9,10 +9,12 @@ RUN python -m venv /opt/afterturn && pip install --constraint constraints.txt .
 RUN python -c "from afterturn.embedding.files import MINILM, model_files; model_files(MINILM)" && chmod -R a+rX "$HF_HOME"
 
 FROM python:3.12-slim
-ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models AFTERTURN_LOG_FORMAT=json
-RUN useradd --uid 10001 --no-create-home --home-dir /tmp afterturn
+ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models KF_RULE_CACHE_DIR=/var/cache/secret-rules
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp afterturn && install -d -m 700 -o 10001 $KF_RULE_CACHE_DIR
 COPY --from=build /opt/afterturn /opt/afterturn
 USER 10001
+# Compiles the secret scanner's rules now, not at every start.
+RUN python -c "import kingfisher_sdk; kingfisher_sdk.Scanner()"
 EXPOSE 8080 50051
 ENTRYPOINT ["afterturn"]
 CMD ["serve", "gateway", "sessions", "memory", "pipelines", "worker", "--host", "0.0.0.0", "--port", "8080", "--grpc-port", "50051"]

@@ -39,11 +39,18 @@ def _describe(record: logging.LogRecord) -> dict[str, Any]:
     if current := request_id.get():
         line["request_id"] = current
     if record.exc_info and (error := record.exc_info[1]):
-        # An exception's own text may quote the data that caused it.
-        line["error"] = type(error).__name__
+        line["error"] = _name(error)
+        if error.__cause__:
+            line["error_cause"] = _name(error.__cause__)
         frames = traceback.extract_tb(error.__traceback__)
         line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
     return line
+
+
+def _name(error: BaseException) -> str:
+    """Most exceptions' own text may quote the data that caused them."""
+    kind = type(error).__name__
+    return f"{kind}: {error}" if isinstance(error, ImportError | OSError) else kind
 
 
 class JsonFormatter(logging.Formatter):

@@ -59,7 +59,7 @@ envFrom: {{- toYaml .Values.envFrom | nindent 2 }}
 {{- define "afterturn.settings" -}}
 {{- $root := first . -}}
 {{- $values := $root.Values -}}
-AFTERTURN_LOG_FORMAT: json
+AFTERTURN_AUTO_MIGRATE: {{ not $values.migration.enabled }}
 AFTERTURN_DRAIN_SECONDS: {{ $values.drainSeconds }}
 {{- range list "sessions" "memory" "pipelines" }}
 AFTERTURN_{{ upper . }}_ADDRESS: dns:///{{ include "afterturn.name" $root }}-{{ . }}.{{ $root.Release.Namespace }}.svc:50051
@@ -73,7 +73,7 @@ AFTERTURN_TLS_CERT_FILE: /etc/afterturn/tls/tls.crt
 AFTERTURN_TLS_KEY_FILE: /etc/afterturn/tls/tls.key
 AFTERTURN_TLS_CA_FILE: /etc/afterturn/tls/ca.crt
 {{- end }}
-{{- if $values.oidc.issuer }}
+{{- if and $values.oidc.issuer (has (last .) (list "sessions" "memory" "pipelines")) }}
 AFTERTURN_OIDC_ISSUER: {{ $values.oidc.issuer | quote }}
 AFTERTURN_OIDC_AUDIENCE: {{ $values.oidc.audience | quote }}
 {{- if $values.oidc.kubernetes }}

@@ -1,6 +1,6 @@
 {{- $scheme := .Values.tls.secretName | empty | ternary "HTTP" "HTTPS" }}
 {{- range $role, $config := .Values.roles }}
-{{- $servesGrpc := has $role (list "sessions" "memory" "pipelines") }}
+{{- $checksTokens := has $role (list "sessions" "memory" "pipelines") }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -23,7 +23,7 @@ spec:
         {{- mergeOverwrite $scrape $.Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       {{- include "afterturn.pod" $ | nindent 6 }}
-      automountServiceAccountToken: {{ and $.Values.oidc.kubernetes $servesGrpc }}
+      automountServiceAccountToken: {{ and $.Values.oidc.kubernetes $checksTokens }}
       terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 15 }}
       {{- with pick $config "nodeSelector" "tolerations" "affinity" }}
       {{- toYaml . | nindent 6 }}
@@ -40,13 +40,15 @@ spec:
           command: [afterturn, serve, {{ $role }}, --host, 0.0.0.0, --port, "8080", --grpc-port, "50051"]
           ports:
             - {name: http, containerPort: 8080}
-            {{- if $servesGrpc }}
+            {{- if ne $role "worker" }}
             - {name: grpc, containerPort: 50051}
             {{- end }}
           env:
             {{- if ne $role "gateway" }}
             {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" "databaseUrl") | nindent 12 }}
             {{- include "afterturn.secretVariable" (list $ "AFTERTURN_INTERNAL_TOKEN" "internalToken") | nindent 12 }}
+            {{- end }}
+            {{- if eq $role "sessions" }}
             {{- include "afterturn.secretVariable" (list $ "AFTERTURN_ADMIN_TOKEN" "adminToken") | nindent 12 }}
             {{- end }}
             {{- if has $role (list "pipelines" "worker") }}

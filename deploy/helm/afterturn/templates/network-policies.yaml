@@ -11,7 +11,7 @@ spec:
   policyTypes: [Ingress]
   ingress:
     {{- if eq $role "gateway" }}
-    - ports: [{port: http}]
+    - ports: [{port: http}, {port: grpc}]
       from: {{- toYaml $policy.clients | nindent 8 }}
     {{- else if ne $role "worker" }}
     - ports: [{port: grpc}]

@@ -8,6 +8,7 @@ spec:
   selector: {{- include "afterturn.selector" (list $ "gateway") | nindent 4 }}
   ports:
     - {name: http, port: 8080, targetPort: http, appProtocol: {{ .Values.tls.secretName | empty | ternary "http" "https" }}}
+    - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}
 {{- range list "sessions" "memory" "pipelines" }}
 ---
 # Headless: a caller learns every pod's address and spreads its calls. A cluster IP would pin it to one pod.
