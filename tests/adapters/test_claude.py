@@ -1,6 +1,7 @@
 import asyncio
+from uuid import uuid4
 
-from claude_agent_sdk import fold_session_summary
+import claude_agent_sdk as sdk
 from claude_agent_sdk.testing import run_session_store_conformance
 
 from afterturn.adapters.claude import SessionStore
@@ -31,6 +32,19 @@ async def test_a_repeated_batch_is_stored_and_distilled_once(client, sessions, m
     assert [source.event_time.year for source in fact.sources] == [2024]
 
 
+async def test_the_sdks_own_functions_list_rename_fork_and_delete(client, sessions):
+    store, session_id = SessionStore(client, sessions, actor_id="a"), str(uuid4())
+    entry = said(str(uuid4()), "Hello", sessionId=session_id, parentUuid=None)
+    await store.append({"project_key": sdk.project_key_for_directory(), "session_id": session_id}, [entry])
+    await sdk.rename_session_via_store(store, session_id, "Greeting")
+    fork = await sdk.fork_session_via_store(store, session_id, title="Copy")
+    assert [found.summary for found in await sdk.list_sessions_from_store(store)] == ["Copy", "Greeting"]
+    await sdk.delete_session_via_store(store, session_id)
+    assert [found.session_id for found in await sdk.list_sessions_from_store(store)] == [fork.session_id]
+    (copy,) = await sdk.get_session_messages_from_store(store, fork.session_id)
+    assert copy.message == entry["message"]
+
+
 async def test_actors_do_not_see_each_other(client, sessions):
     await SessionStore(client, sessions, actor_id="a").append(KEY, [said("u1", "mine")])
     other = SessionStore(client, sessions, actor_id="b")
@@ -43,7 +57,7 @@ async def test_summaries_follow_the_transcript_without_reading_it_again(relay, r
     async def check():
         relay.bytes_moved = 0
         (summary,) = await store.list_session_summaries(KEY["project_key"])
-        assert summary["data"] == fold_session_summary(None, KEY, entries)["data"]
+        assert summary["data"] == sdk.fold_session_summary(None, KEY, entries)["data"]
 
     for batch in ([said("u1", "word " * 10_000), said("u2", "Hi")], [{"type": "tag", "tag": "old"}], []):
         entries += batch

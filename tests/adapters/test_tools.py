@@ -113,6 +113,23 @@ async def test_mcp_follows_the_stores_grants(stack, client, memory, mode):
             await server.call_tool("erase", {})
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"id": 1, "method": "tools/call", "params": {"name": "remember", "arguments": {"fact": "Keeps bees"}}},
+        {"id": 1, "method": "tools/call", "params": {"name": "remember", "arguments": "Keeps bees"}},
+        {"method": "notifications/cancelled", "params": {"requestId": ["Keeps bees"]}},
+        {"id": 1, "result": {"text": "Keeps bees"}},
+    ],
+)
+async def test_mcp_logs_nothing_that_was_said(stack, memory, caplog, message):
+    caplog.set_level("INFO")
+    async with http_client(stack.token) as http:
+        answer = await http.post(f"{stack.url}/mcp/{memory}?actor_id=a", json={"jsonrpc": "2.0", **message})
+    assert answer.status_code in (200, 202)
+    assert "bees" not in caplog.text
+
+
 async def test_mcp_over_plain_http(stack, client, memory):
     stranger = (await client.create_token((await client.create_principal(new_id())).name)).token
     good, listing = f"{memory}?actor_id=a", json.dumps(LIST_TOOLS)

@@ -5,7 +5,7 @@ from collections.abc import Set
 from hashlib import sha256
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
+from langchain_core.messages import AIMessage, BaseMessage, ChatMessage, convert_to_messages
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from afterturn.adapters.langgraph.records import Reference, Segment, encode
@@ -48,14 +48,16 @@ def _spoken(element: Any) -> BaseMessage | None:
         message = element if isinstance(element, BaseMessage) else convert_to_messages([element])[0]
     except (ValueError, NotImplementedError):
         return None
-    # LangChain's summary of old messages is a HumanMessage that no human wrote.
-    if message.type == "remove" or message.additional_kwargs.get("lc_source") == "summarization":
+    # What LangChain writes itself, such as a summary of old messages, is a HumanMessage that no human wrote.
+    if message.type == "remove" or message.additional_kwargs.get("lc_source"):
         return None
     return message
 
 
 def _readable(message: BaseMessage, text: str) -> dict[str, Any]:
     data: dict[str, Any] = {"id": message.id, "name": message.name, "content": text}
+    if isinstance(message, ChatMessage):
+        data["role"] = message.role
     if not isinstance(message, AIMessage):
         return {"type": message.type, "data": data}
     # Arguments may hold any object.
