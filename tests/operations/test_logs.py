@@ -10,7 +10,7 @@ def record_of(error, **extra):
     try:
         raise error from ConnectionRefusedError(111, "Connection refused")
     except Exception as raised:
-        return logging.makeLogRecord({"msg": "failed", "levelname": "ERROR", "exc_info": (None, raised, None), **extra})
+        return logging.makeLogRecord({"name": "test", "msg": "failed", "exc_info": (None, raised, None), **extra})
 
 
 def test_an_error_is_logged_with_its_place_and_cause_but_not_its_text():

@@ -1,6 +1,7 @@
 """Log lines that carry a request id, and never a token or a conversation's text."""
 
 import itertools
+import json
 import logging
 import re
 import secrets
@@ -8,8 +9,6 @@ import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
-
-import msgspec
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
@@ -55,7 +54,7 @@ def _name(error: BaseException) -> str:
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return msgspec.json.encode(_describe(record), enc_hook=str).decode()
+        return json.dumps(_describe(record), default=str)
 
 
 class TextFormatter(logging.Formatter):
