@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --constraint constraints.txt
 STUBS ?= services
+DESCRIPTORS := services/afterturn/v1/descriptors.binpb
 FUZZ_SECONDS ?= 120
 
 .PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval fuzz constraints
@@ -21,7 +22,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/buf lint protos
+	$(BIN)/buf lint $(DESCRIPTORS) --config protos/buf.yaml --path afterturn
 
 format: .venv/.dev
 	$(BIN)/ruff check --fix --quiet --exit-zero .

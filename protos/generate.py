@@ -25,7 +25,8 @@ def generate(target: Path) -> int:
             f"--grpc_python_out={target}",
             f"--mypy_out=quiet:{target}",
             f"--mypy_grpc_out=quiet:{target}",
-            # Stubs drop comments, and the OpenAPI document is written from them.
+            # Stubs drop comments. The OpenAPI document is written from this file, and buf checks it.
+            "--include_imports",
             "--include_source_info",
             f"--descriptor_set_out={package / 'descriptors.binpb'}",
             *sorted(str(proto) for proto in PROTOS.glob("afterturn/v1/*.proto")),

@@ -145,7 +145,7 @@ async def langgraph(database_url):
     options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
     async with AsyncConnectionPool(database_url, min_size=POOL_SIZE, kwargs=options, open=False) as pool:
         await AsyncPostgresSaver(pool).setup()
-        yield _turns(_itself, read, append)
+        yield _turns(create, read, append)
 
 
 class Rest:
