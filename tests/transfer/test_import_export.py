@@ -163,7 +163,7 @@ async def test_a_copy_from_a_server_with_only_the_compatible_api(
         await rest.grant(store, principal, "READ")
 
     async def hosted(request):
-        if request.path.endswith(("/actors", "/facts")):
+        if request.path.endswith(("/actors", "/facts", "/changes")):
             return web.json_response({"error_code": "ENDPOINT_NOT_FOUND", "message": "No such route."}, status=404)
         assert int(request.query["page_size"]) <= 100
         caller = rest.using(request.headers["Authorization"].removeprefix("Bearer "))
@@ -179,4 +179,5 @@ async def test_a_copy_from_a_server_with_only_the_compatible_api(
         monkeypatch.setenv("AFTERTURN_SOURCE_TOKEN", reader.token)
         assert "cannot list its actors" in (await afterturn(*command)).err
         assert (await afterturn.json(*command, "--from-store", sessions))["items_added"] == 0
+        assert "nothing to import" in (await afterturn(*command, "--actor", "nobody", exits=1)).out
     assert await contents(rest, *copies) == await contents(rest, sessions, memory)

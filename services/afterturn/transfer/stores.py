@@ -1,11 +1,11 @@
 """Reads whole stores from a server, for an export or a copy. It needs nothing that Databricks' service lacks."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 
 from afterturn.client import BlockingClient, types
-from afterturn.errors import NotFound, PermissionDenied
+from afterturn.errors import ApiError, NotFound, PermissionDenied
 from afterturn.transfer.records import Entry, Item, Note, Record, Session, Store
 
 # The most that Databricks' service gives.
@@ -15,6 +15,16 @@ _ITEMS_IN_A_PAGE = 100
 def origin_key(item: types.ItemHeader) -> str:
     """The dedupe key of every copy of an item, and of every copy of those."""
     return item.dedupe_key or f"{item.item_id}@{item.create_time.isoformat()}"
+
+
+@contextmanager
+def _where_offered() -> Iterator[None]:
+    """Passes over a server's not having a route, for which the client has no error class of its own."""
+    try:
+        yield
+    except ApiError as error:
+        if type(error) not in (ApiError, NotFound):
+            raise
 
 
 class StoreReader:
@@ -77,9 +87,10 @@ class StoreReader:
                     yield Note(name, "was deleted while it was read")
 
     def _entries(self, store: types.Store) -> Iterator[Record]:
-        try:
-            actor_ids = self._actor_ids or [actor.actor_id for actor in self._client.list_memory_actors(store.name)]
-        except NotFound:
+        actor_ids = self._actor_ids or None
+        with _where_offered():
+            actor_ids = actor_ids or [actor.actor_id for actor in self._client.list_memory_actors(store.name)]
+        if actor_ids is None:
             actor_ids = sorted(self._actors_with_sessions())
             yield Note(store.name, "cannot list its actors: read those with sessions; name any others with --actor")
         for actor_id in actor_ids:
@@ -88,10 +99,11 @@ class StoreReader:
 
     def _has_history(self, store: types.Store) -> bool:
         """An actor's history can outlast their entries."""
-        if not isinstance(store, types.MemoryStore):
-            return False
-        histories = (self._client.list_changes(store.name, actor_id=actor_id, limit=1) for actor_id in self._actor_ids)
-        return any(chain.from_iterable(histories))
+        changes: list[types.Change] = []
+        with _where_offered():
+            for actor_id in self._actor_ids if isinstance(store, types.MemoryStore) else ():
+                changes += self._client.list_changes(store.name, actor_id=actor_id, limit=1)
+        return bool(changes)
 
     def _actors_with_sessions(self) -> set[str]:
         actor_ids: set[str] = set()
