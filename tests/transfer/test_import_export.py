@@ -33,18 +33,18 @@ async def filled(rest, sessions, memory):
 
 async def contents(rest, sessions, memory):
     found = []
-    for session in await rest.every(f"{sessions}/sessions", "sessions"):
+    for session in await rest.every(f"{sessions}/sessions", "sessions", order_by="create_time asc"):
         items = [
             (item["data"], item.get("event_time", item["create_time"])) for item in await rest.items(session["name"])
         ]
         found.append([session.get(key) for key in ("session_id", "actor_id", "parent_session_id", "metadata")] + items)
     fields = ("path", "session_id", "content", "description", "pinned", "source_type")
     entries = [*await rest.entries(memory, "ada"), *await rest.entries(memory, "bo")]
-    return sorted(found), [[entry.get(key) or None for key in fields] for entry in entries]
+    return found, [[entry.get(key) or None for key in fields] for entry in entries]
 
 
 async def test_an_import_can_be_resumed_and_repeated(afterturn, rest, tmp_path, monkeypatch):
-    monkeypatch.setattr(session_writer, "_BATCH_RECORDS", 4)
+    monkeypatch.setattr(session_writer, "_BATCH_ITEMS", 4)
     store = f"session-stores/{unique('s')}"
     messages = [user(f"message {n // 6}") | {"session_id": f"s{n % 3}", "timestamp": 1710063000} for n in range(30)]
     command = "import", tmp_path / "log.jsonl", "--session-store", store, "--actor", "ada"

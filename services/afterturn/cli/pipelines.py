@@ -1,5 +1,6 @@
 """`afterturn pipeline`."""
 
+import shlex
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -46,7 +47,7 @@ def create(
         output.remark(f"{client.create_memory_store(memory_store).name}: created")
     created = client.create_pipeline(session_store, memory_store, **settings)
     output.done(created, as_json, f"Created {created.name}.")
-    output.remark(f"Run it with: afterturn pipeline run {output.short_id(created.name)}")
+    output.remark(f"Run it with: afterturn pipeline run {shlex.quote(name or output.short_id(created.name))}")
 
 
 @app.command()

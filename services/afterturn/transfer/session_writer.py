@@ -3,32 +3,31 @@
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from threading import Lock
+from dataclasses import dataclass
+from itertools import chain
 
 import msgspec
 
 from afterturn.client import BlockingClient, NewItem
 from afterturn.errors import AlreadyExists, InvalidArgument, NotFound
-from afterturn.transfer.records import Item, Problem, Session, Summary
+from afterturn.transfer.records import Item, Problem, Session, Summary, Unreadable
 from afterturn.transfer.stores import origin_key
 
-_BATCH_RECORDS = 1000
+_BATCH_ITEMS = 1000
 _BATCH_CHARS = 2 << 20
 _CALLS_AT_ONCE = 8
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Target:
-    session: Session
-    opened: bool = False
-    refused: bool = False
-    originals: set[str] = field(default_factory=set)
-    """The keys that copies of its own items would have."""
+    """`originals` has the keys that copies of its own items would have. It is None if the session was refused."""
+
+    actor_id: str
+    originals: frozenset[str] | None
 
 
 class SessionWriter:
-    """Different sessions are written at the same time, and each one's items in order."""
+    """Creates sessions in order. Appends to several at the same time, and to each in order."""
 
     def __init__(self, client: BlockingClient, store: str, summary: Summary, report: Callable[[Problem], None]) -> None:
         self._client = client
@@ -37,59 +36,48 @@ class SessionWriter:
         self._report = report
         self._targets: dict[str, _Target] = {}
         self._batch: defaultdict[str, list[Item]] = defaultdict(list)
-        self._records = self._chars = 0
-        self._counting = Lock()
+        self._items = self._chars = 0
 
     def add_session(self, session: Session) -> None:
         known = self._targets.get(session.session_id)
-        if known and known.session.actor_id == session.actor_id:
+        if known and known.actor_id == session.actor_id:
             return
-        if known or session.parent_session_id in self._batch:
-            self.flush()
-        self._targets[session.session_id] = _Target(session)
-        self._batch[session.session_id] = []
-        self._grow(0)
+        try:
+            originals = self._open(session)
+        except (InvalidArgument, NotFound, Unreadable) as error:
+            originals = None
+            self._report(Problem(session.where, f"session {session.session_id} was left out: {error}"))
+        self._targets[session.session_id] = _Target(session.actor_id, originals)
 
     def add_item(self, item: Item) -> None:
-        if item.session_id not in self._targets:
+        target = self._targets.get(item.session_id)
+        if target is None:
             self._report(Problem(item.where, "comes before its session"))
+        elif target.originals is None:
             return
-        self._batch[item.session_id].append(item)
-        self._grow(len(item.data))
+        elif item.dedupe_key in target.originals:
+            self._summary.items_present += 1
+        else:
+            self._batch[item.session_id].append(item)
+            self._items += 1
+            self._chars += len(item.data)
+            if self._items >= _BATCH_ITEMS or self._chars >= _BATCH_CHARS:
+                self.flush()
 
     def flush(self) -> None:
-        pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
-        try:
-            for problems in pool.map(self._write, self._batch, self._batch.values()):
-                for problem in problems:
-                    self._report(problem)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
+            outcomes = list(pool.map(self._append, self._batch.values()))
+        added = sum(count for count, _ in outcomes)
+        problems = [problem for _, problems in outcomes for problem in problems]
+        self._summary.items_added += added
+        self._summary.items_present += self._items - added - len(problems)
+        for problem in problems:
+            self._report(problem)
         self._batch.clear()
-        self._records = self._chars = 0
+        self._items = self._chars = 0
 
-    def _grow(self, chars: int) -> None:
-        self._records += 1
-        self._chars += chars
-        if self._records >= _BATCH_RECORDS or self._chars >= _BATCH_CHARS:
-            self.flush()
-
-    def _write(self, session_id: str, items: list[Item]) -> list[Problem]:
-        target = self._targets[session_id]
-        if not target.opened:
-            target.opened = True
-            if refusal := self._open(target):
-                target.refused = True
-                return [Problem(target.session.where, f"session {session_id} was left out: {refusal}")]
-        if target.refused:
-            return []
-        copies = [item for item in items if item.dedupe_key not in target.originals]
-        self._count(items_present=len(items) - len(copies))
-        return self._append(session_id, copies) if copies else []
-
-    def _open(self, target: _Target) -> str:
-        """Creates the session unless it is there. Returns why it cannot be written, if so."""
-        session = target.session
+    def _open(self, session: Session) -> frozenset[str]:
+        """Creates the session unless it is there, and returns its `originals`."""
         try:
             self._client.create_session(
                 self._store,
@@ -98,32 +86,24 @@ class SessionWriter:
                 parent_session_id=session.parent_session_id,
                 metadata=session.metadata,
             )
-            self._count(sessions_created=1)
         except AlreadyExists:
             owner = self._client.get_session(self._store, session.session_id).actor_id
-            if owner != session.actor_id:
-                return f"its id is taken by a session of the actor {owner}"
-            if session.from_store:
-                items = self._client.list_items(self._store, session.session_id)
-                target.originals = {origin_key(item) for item in items if not item.dedupe_key}
-            self._count(sessions_present=1)
-        except (InvalidArgument, NotFound) as error:
-            return str(error)
-        return ""
+        else:
+            self._summary.sessions_created += 1
+            return frozenset()
+        if owner != session.actor_id:
+            raise Unreadable(f"its id is taken by a session of the actor {owner}")
+        self._summary.sessions_present += 1
+        pages = self._client.list_item_pages(self._store, session.session_id) if session.from_store else ()
+        return frozenset(origin_key(item) for item in chain.from_iterable(pages) if not item.dedupe_key)
 
-    def _append(self, session_id: str, items: list[Item]) -> list[Problem]:
-        """An append is all or nothing, so a refused one is halved until the item at fault stands alone."""
+    def _append(self, items: list[Item]) -> tuple[int, list[Problem]]:
+        """How many were added. An append is all or nothing, so a refused one is halved until the fault stands alone."""
         new_items = [NewItem(msgspec.Raw(item.data), item.dedupe_key, item.event_time) for item in items]
         try:
-            added = len(self._client.append(self._store, session_id, new_items).items)
+            return len(self._client.append(self._store, items[0].session_id, new_items).items), []
         except InvalidArgument as error:
             if not (half := len(items) // 2):
-                return [Problem(items[0].where, str(error))]
-            return self._append(session_id, items[:half]) + self._append(session_id, items[half:])
-        self._count(items_added=added, items_present=len(items) - added)
-        return []
-
-    def _count(self, **amounts: int) -> None:
-        with self._counting:
-            for name, amount in amounts.items():
-                setattr(self._summary, name, getattr(self._summary, name) + amount)
+                return 0, [Problem(items[0].where, str(error))]
+        (first, first_problems), (second, second_problems) = self._append(items[:half]), self._append(items[half:])
+        return first + second, first_problems + second_problems
