@@ -48,7 +48,7 @@ def locomo_actor(conversation):
     for question in conversation["qa"]:
         rows = {row for row, (_, cited) in enumerate(facts) if turns(cited) & turns(question["evidence"])}
         if rows and question["category"] != UNANSWERABLE:
-            actor.queries.append(question["question"])
+            actor.queries.append(question["question"].strip())
             actor.answers.append(rows)
     return actor
 

@@ -81,7 +81,7 @@ async def test_a_reranker_is_refused_as_the_embedder_and_the_reverse(database_ur
     embedder = save_model(tmp_path / "embedder", EMBEDDER, {"a": [1, 0]})
     reranker = save_model(tmp_path / "reranker", RERANKER, {"a": [1]})
     for settings in ({"embedding_model": reranker}, {"embedding_model": embedder, "reranker_model": embedder}):
-        with pytest.raises(SetupError, match="is not an? "):
+        with pytest.raises(SetupError, match=r"is not an? "):
             async with running(database_url, ROLES, **settings):
                 pass
 

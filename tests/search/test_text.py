@@ -3,14 +3,12 @@
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from afterturn.memory.search.keywords import K1, B, KeywordIndex, document
 from afterturn.memory.search.passages import MAX_PASSAGE_BYTES, split_passages
 from afterturn.memory.search.terms import content_terms, identifiers, spoken_dates, terms
-
-seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 @pytest.mark.parametrize(
@@ -91,16 +89,14 @@ def test_a_long_line_is_cut_between_sentences():
     assert all(passage.text.endswith("little.") and passage.fact == line for passage in passages)
 
 
-@seeded
 @given(st.text("ab 中。.", max_size=40), st.integers(1, 100))
 def test_cutting_loses_nothing_and_keeps_pieces_short(unit, repeats):
-    line = "x" + unit * repeats
+    line = "".join(f"x{number}y{unit}" for number in range(repeats))
     pieces = [passage.text for passage in split_passages("/a.md", "", line)]
     assert "".join(pieces).replace(" ", "") == line.replace(" ", "")
     assert max(map(len, pieces)) <= MAX_PASSAGE_BYTES + 2
 
 
-@seeded
 @given(st.text(), st.text())
 def test_any_text_holds_its_own_terms_wherever_it_stands(text, other):
     assert set(content_terms(text)) <= set(terms(f"{other} , {text}"))
