@@ -21,4 +21,9 @@ async def end_run(db: Database, run: Run, state: str, error: str = "", notices: 
         RUNS_ENDED.labels(state).inc()
         level = logging.WARNING if error else logging.INFO
         log.log(level, "run ended", extra={"run": run.resource.name, "state": state})
-        await JobQueue(db).cancel_actor_jobs(run)
+
+
+async def abort_run(db: Database, run: Run, state: str, error: str = "") -> None:
+    """Ends it early, and interrupts the actors that are under way."""
+    await end_run(db, run, state, error)
+    await JobQueue(db).cancel_actor_jobs(run)

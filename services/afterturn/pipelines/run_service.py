@@ -51,7 +51,7 @@ class Runs:
         run = await self._open(request.name, call)
         if run.resource.phase == PipelineRun.REVERT:
             raise FailedPrecondition(f"{request.name} is being reverted, or has been. A revert cannot be cancelled.")
-        await ending.end_run(self._db, run, "CANCELLED")
+        await ending.abort_run(self._db, run, "CANCELLED")
         run = await self._open(request.name, call)
         if run.resource.state != PipelineRun.CANCELLED:
             raise FailedPrecondition(f"{request.name} has already ended. Revert it to undo its changes.")

@@ -9,7 +9,7 @@ from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDe
 from afterturn.pipelines.distil.contract import DistillerUnusableError
 from afterturn.pipelines.distillation import Distillation, result_of
 from afterturn.pipelines.distillers import Distillers
-from afterturn.pipelines.ending import end_run
+from afterturn.pipelines.ending import abort_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs
 from afterturn.pipelines.records import Run
@@ -49,7 +49,7 @@ class ActorJob:
             if isinstance(error, OUTAGES) and not last_attempt:
                 raise
             if isinstance(error, _FATAL + OUTAGES):
-                await end_run(self._db, run, "FAILED", faults.describe(error))
+                await abort_run(self._db, run, "FAILED", faults.describe(error))
             else:
                 result.state = ActorResult.CONFLICT if isinstance(error, Aborted) else ActorResult.FAILED
                 result.error = faults.describe(error)
