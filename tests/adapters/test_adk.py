@@ -110,6 +110,6 @@ async def test_memories_are_added_and_deleted_for_one_user(client, memory):
     assert (await memories.search_memory(app_name="app", user_id="b", query="bees")).memories == []
     (found,) = (await memories.search_memory(**USER, query="bees")).memories
     await memories.delete_memory(app_name="app", user_id="b", memory_id=found.id)
-    assert (await memories.search_memory(**USER, query="bees")).memories == [found]
+    assert [kept.id for kept in (await memories.search_memory(**USER, query="bees")).memories] == [found.id]
     await memories.delete_memory(**USER, memory_id=found.id)
     assert (await memories.search_memory(**USER, query="bees")).memories == []

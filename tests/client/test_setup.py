@@ -6,13 +6,15 @@ import os
 import subprocess
 import sys
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from afterturn import BlockingClient, Client, errors
+from afterturn.client import types
 from afterturn.client.exact_json import decode_answer, encode_value
-from afterturn.client.types import Item
+from afterturn.v1 import access_pb2, memory_pb2, pipelines_pb2, sessions_pb2
 
 TEXT = st.lists(st.sampled_from(["\\", "u", "d83d", "\ud83d", "\ude00", "😀", '"', "\0", "é"])).map("".join)
 
@@ -20,7 +22,7 @@ TEXT = st.lists(st.sampled_from(["\\", "u", "d83d", "\ud83d", "\ude00", "😀", 
 @given(st.lists(TEXT | st.integers() | st.floats(allow_nan=False, allow_infinity=False)), st.booleans())
 def test_any_item_text_survives_decoding(value, ascii_only):
     text = json.dumps(value).encode() if ascii_only else bytes(encode_value(value))
-    item = decode_answer(b'{"item_id":"\\\\ud83d","create_time":"2024-01-01T00:00:00Z","data":%s}' % text, Item)
+    item = decode_answer(b'{"item_id":"\\\\ud83d","create_time":"2024-01-01T00:00:00Z","data":%s}' % text, types.Item)
     assert (item.item_id, bytes(item.raw), item.data) == ("\\ud83d", text, json.loads(json.dumps(value)))
 
 
@@ -42,6 +44,30 @@ def test_bad_settings(monkeypatch, url, token, cause):
 
 def test_the_blocking_client_has_every_method():
     assert {name for name in dir(Client) if name[0] != "_"} == {name for name in dir(BlockingClient) if name[0] != "_"}
+
+
+@pytest.mark.parametrize(
+    ("struct", "message"),
+    [
+        (types.Session, sessions_pb2.Session),
+        (types.Actor, sessions_pb2.SessionActor),
+        (types.Actor, memory_pb2.MemoryActor),
+        (types.Entry, memory_pb2.ManagedMemoryEntry),
+        (types.Change, memory_pb2.MemoryChange),
+        (types.SearchResult, memory_pb2.SearchEntriesResponse.Result),
+        (types.Pipeline, pipelines_pb2.Pipeline),
+        (types.DreamerPolicy, pipelines_pb2.DreamerPolicy),
+        (types.Run, pipelines_pb2.PipelineRun),
+        (types.RunStats, pipelines_pb2.RunStats),
+        (types.ActorResult, pipelines_pb2.ActorResult),
+        (types.Extraction, pipelines_pb2.ExtractMemoriesResponse),
+        (types.TranscriptItem, pipelines_pb2.TranscriptItem),
+        (types.Principal, access_pb2.Principal),
+        (types.Token, access_pb2.Token),
+    ],
+)
+def test_results_have_every_field_of_the_protos(struct, message):
+    assert set(message.DESCRIPTOR.fields_by_name) <= {field.encode_name for field in msgspec.structs.fields(struct)}
 
 
 async def test_threads_share_a_blocking_client(stack, sessions):
