@@ -11,7 +11,7 @@ from google.protobuf.empty_pb2 import Empty
 from afterturn.rpc.call import acting_for
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import memory_ledger_pb2 as pb
-from afterturn.v1.memory_pb2 import FactSource, ManagedMemoryEntry, MemoryFact
+from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 
 ADMIN_UID = 1
 SAID = datetime(2024, 3, 10, 12, tzinfo=UTC)
@@ -29,14 +29,14 @@ def sourced(entry, content, quotes=None):
     written = pb.SourcedEntry(entry=entry)
     written.entry.content = content
     for text, quote in ({line: line for line in content.splitlines()} if quotes is None else quotes).items():
-        source = FactSource(
+        source = pb.LedgerSource(
             session="session-stores/chats/sessions/one",
             item_id="7",
             quote=quote,
             event_time=to_timestamp(SAID),
             fingerprint=fingerprint(quote),
         )
-        written.facts.append(MemoryFact(text=text, sources=[source]))
+        written.facts.append(pb.LedgerFact(text=text, sources=[source]))
     return written
 
 

@@ -78,7 +78,7 @@ def entry_message(store: Store, entry: Entry) -> ManagedMemoryEntry:
     )
 
 
-def fact_message(text: str, sources: list[Source], *, fingerprints: bool = False) -> MemoryFact:
+def fact_message(text: str, sources: list[Source]) -> MemoryFact:
     return MemoryFact(
         text=text,
         sources=[
@@ -87,7 +87,6 @@ def fact_message(text: str, sources: list[Source], *, fingerprints: bool = False
                 item_id=source.item_id,
                 quote=source.quote,
                 event_time=to_timestamp(source.event_time),
-                fingerprint=source.fingerprint if fingerprints else b"",
             )
             for source in sources
         ],

@@ -61,6 +61,74 @@ class LedgerRun(_message.Message):
 Global___LedgerRun: _TypeAlias = LedgerRun  # noqa: Y015
 
 @_typing.final
+class LedgerSource(_message.Message):
+    """A FactSource, and the fingerprint that only the ledger's callers see."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    ITEM_ID_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    EVENT_TIME_FIELD_NUMBER: _builtins.int
+    FINGERPRINT_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    """`session-stores/{store}/sessions/{session}`."""
+    item_id: _builtins.str
+    """The item that holds the sentence."""
+    quote: _builtins.str
+    """The user's own words."""
+    fingerprint: _builtins.bytes
+    """A hash that knows this sentence again when its message is replayed."""
+    @_builtins.property
+    def event_time(self) -> _timestamp_pb2.Timestamp:
+        """When they were said."""
+
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        item_id: _builtins.str = ...,
+        quote: _builtins.str = ...,
+        event_time: _timestamp_pb2.Timestamp | None = ...,
+        fingerprint: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "fingerprint", b"fingerprint", "item_id", b"item_id", "quote", b"quote", "session", b"session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LedgerSource: _TypeAlias = LedgerSource  # noqa: Y015
+
+@_typing.final
+class LedgerFact(_message.Message):
+    """A fact that has sources."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Its text, without a list marker."""
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerSource]:
+        """Where the user said it."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        sources: _abc.Iterable[Global___LedgerSource] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sources", b"sources", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LedgerFact: _TypeAlias = LedgerFact  # noqa: Y015
+
+@_typing.final
 class SourcedEntry(_message.Message):
     """An entry with the sources of its facts."""
 
@@ -73,14 +141,14 @@ class SourcedEntry(_message.Message):
         """The entry."""
 
     @_builtins.property
-    def facts(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.MemoryFact]:
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerFact]:
         """Only the facts that have sources."""
 
     def __init__(
         self,
         *,
         entry: _memory_pb2.ManagedMemoryEntry | None = ...,
-        facts: _abc.Iterable[_memory_pb2.MemoryFact] | None = ...,
+        facts: _abc.Iterable[Global___LedgerFact] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -252,15 +252,12 @@ class FactSource(_message.Message):
     ITEM_ID_FIELD_NUMBER: _builtins.int
     QUOTE_FIELD_NUMBER: _builtins.int
     EVENT_TIME_FIELD_NUMBER: _builtins.int
-    FINGERPRINT_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     item_id: _builtins.str
     """The item that holds the sentence."""
     quote: _builtins.str
     """The user's own words."""
-    fingerprint: _builtins.bytes
-    """A hash that knows this sentence again when its message is replayed. MemoryLedger only."""
     @_builtins.property
     def event_time(self) -> _timestamp_pb2.Timestamp:
         """When they were said."""
@@ -272,11 +269,10 @@ class FactSource(_message.Message):
         item_id: _builtins.str = ...,
         quote: _builtins.str = ...,
         event_time: _timestamp_pb2.Timestamp | None = ...,
-        fingerprint: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "fingerprint", b"fingerprint", "item_id", b"item_id", "quote", b"quote", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "item_id", b"item_id", "quote", b"quote", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

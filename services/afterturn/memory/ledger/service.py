@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from google.protobuf.empty_pb2 import Empty
+from msgspec import structs
 
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
@@ -11,7 +12,7 @@ from afterturn.memory import writes
 from afterturn.memory.entry import Entry
 from afterturn.memory.ledger import commit, queries
 from afterturn.memory.ledger.layout import Layouts
-from afterturn.memory.messages import change_message, entry_message, entry_name, fact_message
+from afterturn.memory.messages import change_message, entry_message, entry_name
 from afterturn.memory.queries import changes, entries
 from afterturn.memory.search.engine import Search
 from afterturn.memory.search.likeness import FactMatch
@@ -135,5 +136,8 @@ class LedgerService:
 
 
 def _sourced(store: Store, entry: Entry) -> pb.SourcedEntry:
-    facts = [fact_message(text, sources, fingerprints=True) for text, sources in entry.sources.items()]
+    facts = [
+        pb.LedgerFact(text=text, sources=[pb.LedgerSource(**structs.asdict(source)) for source in sources])
+        for text, sources in entry.sources.items()
+    ]
     return pb.SourcedEntry(entry=entry_message(store, entry), facts=facts)

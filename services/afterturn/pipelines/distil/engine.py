@@ -16,8 +16,7 @@ from afterturn.pipelines.distil.paths import DEFAULT_PATH, tidy_path
 from afterturn.pipelines.distil.secrets import holds_secret
 from afterturn.pipelines.distil.splitting import split_oversized
 from afterturn.pipelines.distil.window import Passage, Window
-from afterturn.v1.memory_ledger_pb2 import CommitStep, ReadActorResponse
-from afterturn.v1.memory_pb2 import FactSource
+from afterturn.v1.memory_ledger_pb2 import CommitStep, LedgerSource, ReadActorResponse
 
 REJECTIONS = Counter("afterturn_facts_rejected_total", "Proposals that the guards refused.", ["reason"])
 
@@ -29,7 +28,7 @@ class NewFact:
     text: str
     path: str
     description: str
-    sources: Sequence[FactSource]
+    sources: Sequence[LedgerSource]
     stated: Moment
 
 

@@ -8,8 +8,8 @@ from uuid import uuid4
 
 from afterturn import fact_lines
 from afterturn.pipelines.distil.paths import further_parts
-from afterturn.v1.memory_ledger_pb2 import CommitStep, SourcedEntry
-from afterturn.v1.memory_pb2 import FactSource, ManagedMemoryEntry, MemoryFact
+from afterturn.v1.memory_ledger_pb2 import CommitStep, LedgerFact, LedgerSource, SourcedEntry
+from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 
 Moment = tuple[int, int]
 """Nanoseconds, then the place in the window, which orders what was imported with one time."""
@@ -24,7 +24,7 @@ class Line:
     raw: str
     text: str
     page: "Page"
-    sources: list[FactSource] = field(default_factory=list)
+    sources: list[LedgerSource] = field(default_factory=list)
     earliest: Moment = (0, 0)
     latest: Moment = (0, 0)
     """When it was last stated lies between these. They differ for a line that an agent wrote."""
@@ -177,5 +177,5 @@ def _is_open_fence(line: Line) -> bool:
 def _write(page: Page) -> SourcedEntry:
     write = SourcedEntry(entry=page.entry)
     write.entry.content = page.content
-    write.facts.extend(MemoryFact(text=line.text, sources=line.sources) for line in page.lines if line.sources)
+    write.facts.extend(LedgerFact(text=line.text, sources=line.sources) for line in page.lines if line.sources)
     return write

@@ -10,8 +10,7 @@ from afterturn.pipelines.distil.dates import resolve_dates
 from afterturn.pipelines.distil.secrets import SecretFilter
 from afterturn.pipelines.distil.wording import estimate_tokens
 from afterturn.pipelines.transcripts import Kind, Message, read_item
-from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
-from afterturn.v1.memory_pb2 import FactSource
+from afterturn.v1.memory_ledger_pb2 import LedgerSource, ReadActorResponse
 from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession, ReadItemsResponse
 
 MESSAGE_CHARS = 100_000
@@ -30,7 +29,7 @@ class Passage:
     """What one call to a distiller reads."""
 
     turns: list[Turn] = field(default_factory=list)
-    sources: dict[int, FactSource] = field(default_factory=dict)
+    sources: dict[int, LedgerSource] = field(default_factory=dict)
     """By sentence number."""
     tokens: int = 0
 
@@ -116,11 +115,11 @@ class Window:
             if self._answers_erased or fingerprint in self._taken:
                 self._context.clear()
             elif unseen and not item.copied:
-                self._take(turn, fingerprint, FactSource(session=session.name, item_id=item.item_id, event_time=said))
+                self._take(turn, fingerprint, LedgerSource(session=session.name, item_id=item.item_id, event_time=said))
             else:
                 self._context.append((turn, fingerprint))
 
-    def _take(self, turn: Turn, fingerprint: bytes, origin: FactSource) -> None:
+    def _take(self, turn: Turn, fingerprint: bytes, origin: LedgerSource) -> None:
         context = [
             replace(earlier, text=_ends(" ".join(" ".join(quotes).split()), _CONTEXT_CHARS, " … "))
             for earlier, its_fingerprint in self._context
@@ -140,7 +139,7 @@ class Window:
             passage.tokens += tokens
             context = []
             sentences.append(Sentence(len(passage.sources) + 1, quote, text))
-            source = passage.sources[sentences[-1].number] = FactSource(quote=quote)
+            source = passage.sources[sentences[-1].number] = LedgerSource(quote=quote)
             source.MergeFrom(origin)
             source.fingerprint = _digest(fingerprint, quote.encode())
         self._end_turn(turn, sentences)
