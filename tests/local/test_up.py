@@ -116,6 +116,11 @@ async def test_an_unreachable_database_is_one_line_without_its_password(tmp_path
     assert "AFTERTURN_DATABASE_URL" in line and "hush" not in line
 
 
+async def test_a_database_without_pgvector_is_one_line(tmp_path, database_url):
+    line = await refusal(up(tmp_path / "data", database_url=f"{database_url}&extension_control_path=/nowhere"))
+    assert "Install pgvector" in line
+
+
 async def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
     (tmp_path / "file").touch()
     assert "Not a directory" in await refusal(up(tmp_path / "file" / "data"))

@@ -143,7 +143,8 @@ async def test_every_rpc_admits_those_it_should(api, world):
     for allowed, *request in RULES:
         first, *others = [await status(api, tokens[kind], names, *request) for kind in allowed]
         # 400 and 409 speak of a run's or an entry's state, and 404 of what the first caller deleted.
-        assert first == 200 or (first in (400, 409) and request[1].startswith(("$run:", "$change:", "$pipeline/run")))
+        depends_on_state = request[1].startswith(("$run:", "$change:", "$pipeline/run"))
+        assert first in ((200, 400, 409) if depends_on_state else (200,)), request
         assert set(others) <= {200, 400, 404, 409}, request
 
 
