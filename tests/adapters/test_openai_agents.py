@@ -1,10 +1,13 @@
 import asyncio
+import dataclasses
 
 import pytest
+from agents import Agent, Runner
 from agents.memory import SessionSettings
 
 from afterturn import errors
-from afterturn.adapters.openai_agents import Session
+from afterturn.adapters.openai_agents import Session, memory_tools
+from tests.adapters.scripted import openai_model
 
 
 def said(text):
@@ -76,3 +79,17 @@ async def test_an_output_never_comes_without_its_call(client, sessions, call, ou
     assert await session.get_items() == [said("last")]
     assert await session.get_items(3) == [call, output, said("last")]
     assert await session.get_items(0) == await session.get_items(-1) == []
+
+
+@pytest.mark.parametrize("limit", [None, 2])
+async def test_a_run_that_waits_for_approval_stores_each_item_once(client, sessions, memory, limit):
+    recall = dataclasses.replace(memory_tools(client, memory, "a")[0], needs_approval=True)
+    agent = Agent("assistant", model=openai_model(), tools=[recall])
+    session = Session(client, sessions, "s", "a", session_settings=SessionSettings(limit=limit))
+    for _ in range(2):
+        paused = await Runner.run(agent, "Who am I?", session=session)
+        state = paused.to_state()
+        state.approve(paused.interruptions[0])
+        await Runner.run(agent, state, session=session)
+    kinds = [item.get("role") or item["type"] for item in await session.get_items(100)]
+    assert kinds == ["user", "function_call", "function_call_output", "assistant"] * 2
