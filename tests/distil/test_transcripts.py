@@ -123,6 +123,10 @@ def test_what_no_reader_understands_is_unreadable(item):
     assert read(item) is None
 
 
+def test_a_forked_claude_entry_keeps_its_first_id():
+    assert read(claude(SAID, uuid="copy", forkedFrom={"messageUuid": "u"})) == read(claude(SAID))
+
+
 def test_text_that_postgres_refuses_is_made_storable():
     (message,) = read_item('{"role": "user", "content": "a\\u0000b \\ud83d <|endoftext|>", "n": %s}' % ("9" * 5000))
     assert message.text == "a\ufffdb \ufffd <|endoftext|>"

@@ -33,7 +33,9 @@ def read(item: Item) -> list[Message] | None:
     match item:
         case {"type": "user" | "assistant" as role, "message": {"content": content}}:
             injected = role == "user" and any(item.get(flag) for flag in _NOT_TYPED)
-            messages = read_content(Kind.SYSTEM if injected else ROLES[role], content, item.get("uuid"))
+            # A fork copies entries under new ids.
+            uuid = (item.get("forkedFrom") or {}).get("messageUuid") or item.get("uuid")
+            messages = read_content(Kind.SYSTEM if injected else ROLES[role], content, uuid)
             return [part for message in messages for part in _set_injected_apart(message)]
         case {"type": str(kind)} if kind in _SILENT_TYPES:
             return []
