@@ -100,7 +100,7 @@ async def test_from_a_transcript_to_searchable_memory(afterturn, rest, tmp_path)
 
     assert "nothing new" in (await afterturn("pipeline", "run", pipeline)).out
     first = (await afterturn("run", "list", pipeline)).out.splitlines()[-1].split()[0]
-    await afterturn("run", "revert", pipeline, first)
+    assert "undone for 1 of 1 actor" in (await afterturn("run", "revert", pipeline, first)).out
     assert await rest.entries(f"memory-stores/{notes}", "ada") == []
 
 
@@ -125,3 +125,14 @@ async def test_a_pipelines_settings_and_a_failed_run(afterturn, rest, sessions, 
     await afterturn("run", "show", name, "--wait", exits=1)
     await afterturn("pipeline", "delete", name, "--yes")
     await afterturn("pipeline", "show", name.partition("/")[2], exits=1)
+
+
+async def test_cancelling_a_run(afterturn, stack, rest, sessions, memory):
+    await rest.session(sessions, "ada", user("I am allergic to peanuts."))
+    pipeline = await rest.pipeline(sessions, memory)
+    async with stack.db.transaction() as connection:
+        # Keeps the run from ending first.
+        await connection.execute("LOCK TABLE sessions.items")
+        await afterturn("pipeline", "run", pipeline, "--no-wait")
+        await afterturn("run", "cancel", pipeline)
+    assert "cancelled" in (await afterturn("run", "show", pipeline, "--wait", exits=1)).out

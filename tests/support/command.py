@@ -26,7 +26,7 @@ class Command:
         self._monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         self._capsys.readouterr()
         outcome = Outcome(await asyncio.to_thread(_exit_code), *self._capsys.readouterr())
-        assert outcome.code == exits, outcome
+        assert outcome.code == exits, outcome.err[-2000:] + outcome.out[-2000:]
         return outcome
 
     async def json(self, *arguments, **options):

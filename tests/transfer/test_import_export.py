@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -181,3 +182,11 @@ async def test_a_copy_from_a_server_with_only_the_compatible_api(
         assert (await afterturn.json(*command, "--from-store", sessions))["items_added"] == 0
         assert "nothing to import" in (await afterturn(*command, "--actor", "nobody", exits=1)).out
     assert await contents(rest, *copies) == await contents(rest, sessions, memory)
+
+
+async def test_the_documented_format_is_read(afterturn, rest, sessions, memory, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/import-export.md").read_text("utf-8")
+    file = save(tmp_path / "example.jsonl", [page.partition("```jsonl\n")[2].partition("```")[0]])
+    await afterturn("import", file, "--session-store", sessions, "--memory-store", memory)
+    assert await rest.history(f"{sessions}/sessions/s1") == [user("I like tea.")]
+    assert await rest.memory_text(memory, "me") == "I like tea."

@@ -9,6 +9,7 @@ import typer
 from afterturn.cli import diffs, output
 from afterturn.cli.connection import connect
 from afterturn.cli.options import Json, Limit, Pipeline
+from afterturn.cli.output import counted
 from afterturn.cli.progress import progress_bar
 from afterturn.errors import InvalidArgument, NotFound
 
@@ -155,26 +156,34 @@ def _print_result(run: "types.Run", result: "types.ActorResult") -> None:
 
 
 def _print_summary(run: "types.Run") -> None:
-    stats, counted = run.stats, output.counted
+    stats = run.stats
     title = f"Run {output.short_id(run.name)} {_state(run)}"
-    if run.state == "SUCCEEDED" and not stats.actors_total:
+    if run.phase == "REVERT":
+        output.say(f"{title}: undone for {stats.actors_succeeded:,} of {counted(stats.actors_total, 'actor')}.", "bold")
+    elif run.state == "SUCCEEDED" and not stats.actors_total:
         output.say(f"{title}: there was nothing new to read.")
     else:
-        output.say(f"{title}: {diffs.totals(stats)}.", "bold" if run.state != "FAILED" else "bold red")
-        read = f"{counted(stats.items_read, 'item')} in {counted(stats.sessions_read, 'session')}"
-        figures = {
-            f"Read {read} of {counted(stats.actors_total, 'actor')} with {run.model}": True,
-            f"{counted(stats.items_unreadable, 'item')} in no known format": stats.items_unreadable,
-            f"{counted(stats.facts_rejected, 'fact')} rejected": stats.facts_rejected,
-            f"{stats.input_tokens:,} tokens in and {stats.output_tokens:,} out": stats.model_calls,
-        }
-        output.say("; ".join(text for text, worth_saying in figures.items() if worth_saying) + ".", "dim")
+        output.say(f"{title}: {diffs.totals(stats)}.", "bold")
+        output.say(_effort(run), "dim")
     for notice in run.notices:
         output.remark(notice, "yellow")
     if run.error:
         output.remark(f"error: {run.error}", "red")
     elif _is_preview(run) and run.state == "SUCCEEDED" and stats.actors_total:
         output.remark(f"Nothing was written. To write this: afterturn run apply {run.name}")
+
+
+def _effort(run: "types.Run") -> str:
+    stats = run.stats
+    read = f"{counted(stats.items_read, 'item')} in {counted(stats.sessions_read, 'session')}"
+    clauses = [f"Read {read} of {counted(stats.actors_total, 'actor')} with {run.model}"]
+    if stats.items_unreadable:
+        clauses.append(f"{counted(stats.items_unreadable, 'item')} in no known format")
+    if stats.facts_rejected:
+        clauses.append(f"{counted(stats.facts_rejected, 'fact')} rejected")
+    if stats.model_calls:
+        clauses.append(f"{stats.input_tokens:,} tokens in and {stats.output_tokens:,} out")
+    return "; ".join(clauses) + "."
 
 
 def _is_preview(run: "types.Run") -> bool:

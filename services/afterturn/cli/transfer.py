@@ -102,12 +102,12 @@ def _described(summary: "Summary") -> str:
         return "Found nothing to import."
     written = _amounts(summary.sessions_created, summary.items_added, summary.entries_written)
     present = _amounts(summary.sessions_present, summary.items_present, summary.entries_present)
-    sentences = {
-        f"Imported {written or 'nothing new'} into {', '.join(summary.stores)}.": True,
-        f"Already there: {present}.": present,
-        f"{counted(summary.problems, 'problem')}, listed above.": summary.problems,
-    }
-    return "\n".join(sentence for sentence, applies in sentences.items() if applies)
+    sentences = [f"Imported {written or 'nothing new'} into {', '.join(summary.stores)}."]
+    if present:
+        sentences.append(f"Already there: {present}.")
+    if summary.problems:
+        sentences.append(f"{counted(summary.problems, 'problem')}, listed above.")
+    return "\n".join(sentences)
 
 
 def _amounts(sessions: int, items: int, entries: int) -> str:
