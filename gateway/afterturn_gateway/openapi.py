@@ -83,7 +83,7 @@ def _path(route: Route) -> tuple[str, list[str]]:
 
 def _operation(route: Route, ids: list[str], schemas: dict[str, Json]) -> Json:
     method = route.method
-    request = method.request_type.DESCRIPTOR
+    request = method.descriptor.input_type
     parameters = [{"name": name, "in": "path", "required": True, "schema": {"type": "string"}} for name in ids]
     parameters += [
         {"name": name, "in": "query", "required": fields.is_required(field), "schema": _field(field, schemas)}
@@ -95,7 +95,7 @@ def _operation(route: Route, ids: list[str], schemas: dict[str, Json]) -> Json:
         "tags": [method.service.name],
         "parameters": parameters,
         "responses": {
-            "200": {"description": "Success", **_content(_reference(method.response_type.DESCRIPTOR, schemas))},
+            "200": {"description": "Success", **_content(_reference(method.descriptor.output_type, schemas))},
             "default": {"description": "An error", **_content({"$ref": "#/components/schemas/Error"})},
         },
     }

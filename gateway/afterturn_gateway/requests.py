@@ -19,14 +19,14 @@ def query_fields(route: Route) -> dict[str, FieldDescriptor]:
     """What the query string may set, under each spelling. With `body: "*"` the body takes precedence."""
     return {
         name: field
-        for name, field in bodies.input_fields(route.method.request_type.DESCRIPTOR).items()
+        for name, field in bodies.input_fields(route.method.descriptor.input_type).items()
         if field.name not in route.variables and not fields.is_our_message(field) and not fields.is_map(field)
     }
 
 
 class RequestBuilder:
     def __init__(self, route: Route) -> None:
-        request = route.method.request_type.DESCRIPTOR
+        request = route.method.descriptor.input_type
         self._request_type = route.method.request_type
         self._variables = [variable.rpartition(".")[::2] for variable in route.variables]
         self._body_field = "" if route.body == "*" else route.body

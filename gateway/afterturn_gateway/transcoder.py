@@ -1,7 +1,9 @@
 """Serves every public RPC as HTTP and JSON. It knows descriptors, and no resource."""
 
+import asyncio
+
 from afterturn.errors import ApiError, InvalidArgument
-from afterturn.limits import BODY_BYTES, MIB
+from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
 from afterturn.rpc.call import Credentials
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import PUBLIC_METHODS
@@ -74,6 +76,14 @@ class Transcoder:
 
 
 async def read_body(headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return await _read_chunks(headers, receive, admission)
+    except TimeoutError:
+        raise InvalidArgument(f"The body did not arrive within the limit of {BODY_SECONDS} seconds.") from None
+
+
+async def _read_chunks(headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:
     chunks: list[bytes] = []
     size, declared = 0, int(headers.get(b"content-length", 0))
     while max(size, declared) <= BODY_BYTES:

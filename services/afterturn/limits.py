@@ -3,6 +3,8 @@
 MIB = 1 << 20
 
 BODY_BYTES = 32 * MIB
+# A stalled upload must not keep its place among the requests in progress.
+BODY_SECONDS = 60
 ITEM_BYTES = 16 * MIB
 ITEM_DEPTH = 200
 # Under the 4 MiB that a gRPC client reads by default.

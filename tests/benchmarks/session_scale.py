@@ -87,7 +87,9 @@ async def growth(calls, server, connection, size):
             for _ in PAIR:
                 await calls.call("POST", f"/{short}/items:pop")
 
-        await compare(f"a turn at 200 and {size:,} items", *(partial(turn, calls, s) for s in (short, long)), keep_short)
+        await compare(
+            f"a turn at 200 and {size:,} items", *(partial(turn, calls, s) for s in (short, long)), keep_short
+        )
         await compare(f"an actor's sessions among 200 and {size:,}", partial(listing, "few"), partial(listing, "many"))
 
     for source, count in ((await filled(calls, "tenth", size // 10), size // 10), (long, size)):
@@ -149,7 +151,8 @@ async def crowds(calls, server, count):
         "an item of 31 MiB": b'{"items":[{"data":"%s"}]}' % (b"x" * 31 * MIB),
         "10 million items": b'{"items":[%s{}]}' % (b"{}," * 10**7),
         "an item 10 million deep": b'{"items":[{"data":%s%s}]}' % (b"[" * 10**7, b"]" * 10**7),
-        "5 million lists, one too deep": b'{"items":[{"data":[%s%s%s]}]}' % (b"[]," * 5 * 10**6, b"[" * 200, b"]" * 200),
+        "5 million lists, one too deep": b'{"items":[{"data":[%s%s%s]}]}'
+        % (b"[]," * 5 * 10**6, b"[" * 200, b"]" * 200),
         "5 million lone surrogates": b'{"items":[{"data":"%s"}]}' % (rb"\ud800" * 5 * 10**6),
     }.items():
         refusing = asyncio.create_task(post(large, body))

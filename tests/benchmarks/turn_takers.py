@@ -163,7 +163,9 @@ class Rest:
         return (await self.call("POST", f"?session_id={session_id}", {"actor_id": actor or session_id}))["session_id"]
 
     async def read(self, session):
-        return [item["data"] for item in (await self.call("GET", f"/{session}/items?page_size={TAIL}"))["session_items"]]
+        return [
+            item["data"] for item in (await self.call("GET", f"/{session}/items?page_size={TAIL}"))["session_items"]
+        ]
 
     async def append(self, session, items):
         body = {"items": [{"data": item} for item in items], "request_id": uuid.uuid4().hex}

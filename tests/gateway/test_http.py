@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 
@@ -27,10 +28,21 @@ def send(stack):
 
 @pytest.mark.parametrize(
     "body",
-    [b"{", b"[]", b"null", b'"a"', b'{"actor_id":"a"} x', b'{"actor_id":"\xff"}', b'{"x":"\xff","actor_id":"a"}']
-    + [b'{"actor_id":1}', b'{"actor_id":["a"]}', b'{"actor_id":"a","x":NaN}', '{"actor_id":"a"}'.encode("utf-16")]
-    + [pytest.param(b'{"x":' + b"[" * 99_999, id="deep")],
-)  # fmt: skip
+    [
+        b"{",
+        b"[]",
+        b"null",
+        b'"a"',
+        b'{"actor_id":"a"} x',
+        b'{"actor_id":"\xff"}',
+        b'{"x":"\xff","actor_id":"a"}',
+        b'{"actor_id":1}',
+        b'{"actor_id":["a"]}',
+        b'{"actor_id":"a","x":NaN}',
+        '{"actor_id":"a"}'.encode("utf-16"),
+        pytest.param(b'{"x":' + b"[" * 99_999, id="deep"),
+    ],
+)
 async def test_a_body_must_be_a_utf8_json_object(rest, sessions, body):
     assert await rest.refusal("POST", f"{sessions}/sessions", body) == INVALID
 
@@ -81,7 +93,11 @@ async def test_unknown_routes_and_methods(send):
         response = await send(verb, target)
         assert (response.status, response.answer["error_code"]) == (404, "ENDPOINT_NOT_FOUND")
     response = await send("PUT", f"{BASE}/session-stores")
-    assert (response.status, response.headers["Allow"], set(response.answer)) == (405, "GET, POST", {"error_code", "message"})
+    assert (response.status, response.headers["Allow"], set(response.answer)) == (
+        405,
+        "GET, POST",
+        {"error_code", "message"},
+    )
 
 
 async def test_a_body_over_the_limit(send, rest, sessions):
@@ -118,3 +134,11 @@ async def test_the_openapi_document_is_valid_and_has_every_public_rpc(send):
     assert {o["operationId"] for o in operations} >= {method.descriptor.name for method in PUBLIC_METHODS}
     assert all(operation["description"] for operation in operations)
     assert "data_json" not in document["components"]["schemas"]["SessionItem"]["properties"]
+
+
+async def test_a_stalled_upload_gives_up_its_place(stack, monkeypatch):
+    monkeypatch.setattr("afterturn_gateway.transcoder.BODY_SECONDS", 0.05)
+    reader, writer = await asyncio.open_connection("127.0.0.1", stack.runtime.port)
+    writer.write(f"POST {BASE}/session-stores HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{{".encode())
+    assert b"did not arrive" in await reader.readuntil(b"}")
+    writer.close()

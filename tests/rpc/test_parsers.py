@@ -77,7 +77,9 @@ def test_a_page_token_reads_back_only_whole_and_in_its_scope(key, data):
             page(scope, damaged)
 
 
-@given(st.sets(st.sampled_from(["display_name", "dreamerPolicy", "dreamer_policy.model", "*"]), min_size=1), st.booleans())
+@given(
+    st.sets(st.sampled_from(["display_name", "dreamerPolicy", "dreamer_policy.model", "*"]), min_size=1), st.booleans()
+)
 def test_a_mask_changes_what_it_names_and_nothing_else(paths, sent):
     def pipeline(text):
         return Pipeline(display_name=text, session_store=text, dreamer_policy={"model": text, "instructions": text})

@@ -38,7 +38,10 @@ async def test_a_value_comes_back_as_a_value(calls, data):
 async def test_text_is_returned_when_asked_for(calls):
     append, page = calls
     await append(pb.SessionItem(data=Value(number_value=7)), pb.SessionItem(data_json='{"z": 1.0}'))
-    assert [item.data_json for item in (await page(item_format=pb.ITEM_FORMAT_JSON)).session_items] == ['{"z": 1.0}', "7"]
+    assert [item.data_json for item in (await page(item_format=pb.ITEM_FORMAT_JSON)).session_items] == [
+        '{"z": 1.0}',
+        "7",
+    ]
 
 
 @pytest.mark.parametrize("text", ["9007199254740993", "1e400", r'"\ud83d"', '{"a":' * 31 + "1" + "}" * 31])

@@ -56,7 +56,9 @@ class Machine:
                 session.results[verb, request_id] = (body, answer)
 
     async def append(self, name):
-        new = [(next(self.next_data), self.random.choice([None, None, *"klm"])) for _ in range(self.random.randint(1, 4))]
+        new = [
+            (next(self.next_data), self.random.choice([None, None, *"klm"])) for _ in range(self.random.randint(1, 4))
+        ]
 
         def change(items):
             before = len(items)

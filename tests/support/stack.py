@@ -4,7 +4,6 @@ import os
 import uuid
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from unittest import mock
 
 import aiohttp
@@ -45,15 +44,8 @@ async def create_database(postgres):
     return postgres.url.replace("/postgres?", f"/{name}?")
 
 
-def _written(role):
-    try:
-        return find_spec(ROLES[role])
-    except ModuleNotFoundError:
-        return False
-
-
 @asynccontextmanager
-async def running(database_url, roles=tuple(filter(_written, ROLES)), **settings):
+async def running(database_url, roles=tuple(ROLES), **settings):
     """Keywords are settings, read as the roles start: `llm_model="x"` stands for AFTERTURN_LLM_MODEL=x."""
     settings = {"admin_token": ADMIN_TOKEN, "internal_token": INTERNAL_TOKEN, "drain_seconds": 2, **settings}
     settings = {"database_url": database_url, "port": 0, "grpc_port": 0, **settings}

@@ -12,7 +12,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from afterturn.errors import ApiError, InvalidArgument, SetupError
-from afterturn.limits import BODY_BYTES, MIB
+from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
 from afterturn.rpc import metadata
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import Method
@@ -105,7 +105,10 @@ class GrpcServer:
 
         slow_sender = asyncio.get_running_loop().call_later(_READ_TURN_SECONDS, give_way)
         try:
-            return await context.read()
+            async with asyncio.timeout(BODY_SECONDS):
+                return await context.read()
+        except TimeoutError:
+            raise InvalidArgument(f"The message did not arrive within the limit of {BODY_SECONDS} seconds.") from None
         finally:
             slow_sender.cancel()
             if not overstayed:
@@ -123,7 +126,7 @@ def _parse(method: Method, payload: object, admission: Admission) -> Message:
         raise InvalidArgument(f"The message is not a valid {name}. Send deeply nested data as data_json.") from None
 
 
-class _Health(health.aio.HealthServicer):  # type: ignore[name-defined,misc]
+class _Health(health.aio.HealthServicer):
     def __init__(self, services: list[str], find_problem: Callable[[], Awaitable[str | None]]) -> None:
         super().__init__()
         self._services = services

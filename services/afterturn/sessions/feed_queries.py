@@ -24,7 +24,8 @@ async def forget_foreign_stamps(db: Queryable, store_uid: int) -> None:
     """Stamps restored from another cluster may lie in this one's future, and would be listed for ever."""
     await db.execute(
         """UPDATE sessions.sessions SET change_xid = pg_current_xact_id()
-           WHERE store_uid = $1 AND change_xid > (SELECT greatest(pg_current_xact_id(), pg_snapshot_xmax(pg_current_snapshot())))""",
+           WHERE store_uid = $1
+             AND change_xid > (SELECT greatest(pg_current_xact_id(), pg_snapshot_xmax(pg_current_snapshot())))""",
         store_uid,
     )
 

@@ -59,15 +59,16 @@ def to_message(session_uid: int, item: StoredItem, form: "pb.ItemFormat.V") -> p
     seq, data, created, happened, key = item
     if form == pb.ITEM_FORMAT_IDS_ONLY:
         return pb.SessionItem(item_id=item_id(session_uid, seq), create_time=to_timestamp(created))
-    value = values.to_value(data) if form == pb.ITEM_FORMAT_UNSPECIFIED else None
-    return pb.SessionItem(
+    message = pb.SessionItem(
         item_id=item_id(session_uid, seq),
-        data=value,
-        data_json=data if value is None else None,
+        data_json=data,
         create_time=to_timestamp(created),
         event_time=to_timestamp(happened),
         dedupe_key=key,
     )
+    if form == pb.ITEM_FORMAT_UNSPECIFIED and (value := values.to_value(data)) is not None:
+        message.data.CopyFrom(value)
+    return message
 
 
 def _text_of_value(index: int, item: pb.SessionItem) -> str:

@@ -21,9 +21,10 @@ def page_sql(session_uid: str, condition: str, direction: str, limit: str) -> st
 
 
 def _list_sql(comparison: str, direction: str) -> str:
+    page = page_sql("s.uid", f"seq {comparison} $3", direction, "$4")
     return f"""
         SELECT i.seq, CASE WHEN i.fits THEN i.data END, i.create_time, i.event_time, i.dedupe_key, s.uid
-        FROM sessions.sessions s LEFT JOIN LATERAL ({page_sql("s.uid", f"seq {comparison} $3", direction, "$4")}) i ON true
+        FROM sessions.sessions s LEFT JOIN LATERAL ({page}) i ON true
         WHERE s.store_uid = $1 AND s.session_id = $2"""
 
 

@@ -126,8 +126,8 @@ async def _insert(
 ) -> Row:
     try:
         row = await db.fetchrow(
-            """INSERT INTO sessions.sessions
-                   (store_uid, session_id, actor_id, metadata, root_session_id, parent_session_id, forked_from_session_id)
+            """INSERT INTO sessions.sessions (store_uid, session_id, actor_id, metadata,
+                                              root_session_id, parent_session_id, forked_from_session_id)
                VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING *""",
             store.uid,
             session_id,
