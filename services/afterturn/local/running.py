@@ -24,6 +24,7 @@ def _notes_folder() -> Path:
 def announce(stack: RunningStack) -> Iterator[None]:
     folder = _notes_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    find_running()  # Clears away the notes of killed ones.
     with tempfile.NamedTemporaryFile("w", dir=folder, prefix="up-", suffix=".json") as note:
         fcntl.flock(note, fcntl.LOCK_EX)
         json.dump(asdict(stack), note)

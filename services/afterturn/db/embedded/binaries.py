@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from pydantic import Field
 
@@ -35,9 +36,9 @@ async def postgres_bin_dir() -> Path:
     complete = prefix / ".complete"
     if not complete.exists():
         _make_public_folder(prefix.parent)
-        with await wait_for_lock(prefix.parent / "download.lock"):
+        with await wait_for_lock(prefix.parent / "download.lock") as lock:
             if not complete.exists():
-                await _download(settings.conda_channel, prefix)
+                await _download(settings.conda_channel, prefix, lock)
                 complete.touch()
     return prefix / "bin"
 
@@ -47,12 +48,15 @@ def _make_public_folder(folder: Path) -> None:
     folder.chmod(0o755)
 
 
-async def _download(channel: str, prefix: Path) -> None:
+async def _download(channel: str, prefix: Path, lock: BinaryIO) -> None:
     print(f"Downloading Postgres {MAJOR_VERSION} and pgvector into {prefix} (once, about 40 MB)", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
     _make_public_folder(prefix)
     command = (sys.executable, "-P", "-m", "afterturn.db.embedded.download", channel, prefix, *PACKAGES)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, umask=0o022) as process:  # noqa: ASYNC220
+    # The child shares the lock, since it would go on writing if we were killed.
+    with subprocess.Popen(  # noqa: ASYNC220
+        command, stdout=subprocess.PIPE, umask=0o022, pass_fds=[lock.fileno()], start_new_session=True
+    ) as process:
         try:
             await exit_code(process)
         finally:
