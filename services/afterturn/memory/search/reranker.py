@@ -9,6 +9,8 @@ from afterturn.memory.search.ranking import Hit
 
 # Logits run from about -11 to 11. Dividing by this keeps them on the steep part of the sigmoid.
 TEMPERATURE = 4
+# The most that it adds to a score: too little to pass an exact match.
+WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,8 @@ class Reranker:
     candidates: int
 
     def reordered(self, query: str, hits: list[Hit]) -> list[Hit]:
-        """Adds between 0 and 1 to each candidate's score, so exact matches stay first and the rest stay behind."""
+        """It only adds to a score, so hits past the candidates stay behind them."""
         best, rest = hits[: self.candidates], hits[self.candidates :]
-        gains = 1 / (1 + np.exp(-self.model.score(query, [hit.passage for hit in best]) / TEMPERATURE))
+        gains = WEIGHT / (1 + np.exp(-self.model.score(query, [hit.passage for hit in best]) / TEMPERATURE))
         rescored = [hit._replace(score=hit.score + float(gain)) for hit, gain in zip(best, gains, strict=True)]
         return sorted(rescored, key=lambda hit: -hit.score) + rest
