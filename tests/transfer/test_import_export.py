@@ -163,6 +163,8 @@ async def test_a_copy_from_a_server_with_only_the_compatible_api(
     for store in (sessions, memory):
         await rest.grant(store, principal, "READ")
 
+    closed = await rest.memory_store()
+
     async def hosted(request):
         if request.path.endswith(("/actors", "/facts", "/changes")):
             return web.json_response({"error_code": "ENDPOINT_NOT_FOUND", "message": "No such route."}, status=404)
@@ -178,7 +180,9 @@ async def test_a_copy_from_a_server_with_only_the_compatible_api(
         command = "import", "--from", server.make_url(""), "--session-store", copies[0], "--memory-store", copies[1]
         assert "AFTERTURN_SOURCE_TOKEN" in (await afterturn(*command, exits=1)).err
         monkeypatch.setenv("AFTERTURN_SOURCE_TOKEN", reader.token)
-        assert "cannot list its actors" in (await afterturn(*command)).err
+        notes = (await afterturn(*command)).err
+        assert f"{memory}: cannot list its actors" in notes
+        assert f"{closed}: left out" in notes
         assert (await afterturn.json(*command, "--from-store", sessions))["items_added"] == 0
         assert "nothing to import" in (await afterturn(*command, "--actor", "nobody", exits=1)).out
     assert await contents(rest, *copies) == await contents(rest, sessions, memory)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import chain
 
 from afterturn.client import BlockingClient, types
@@ -90,12 +91,11 @@ class StoreReader:
         actor_ids = self._actor_ids or None
         with _where_offered():
             actor_ids = actor_ids or [actor.actor_id for actor in self._client.list_memory_actors(store.name)]
-        if actor_ids is None:
-            actor_ids = sorted(self._actors_with_sessions())
-            yield Note(store.name, "cannot list its actors: read those with sessions; name any others with --actor")
-        for actor_id in actor_ids:
+        for actor_id in self._actors_with_sessions if actor_ids is None else actor_ids:
             for entry in self._client.list_entries(store.name, actor_id=actor_id):
                 yield Entry(entry.name, entry)
+        if actor_ids is None:
+            yield Note(store.name, "cannot list its actors: read those with sessions; name any others with --actor")
 
     def _has_history(self, store: types.Store) -> bool:
         """An actor's history can outlast their entries."""
@@ -105,9 +105,10 @@ class StoreReader:
                 changes += self._client.list_changes(store.name, actor_id=actor_id, limit=1)
         return bool(changes)
 
-    def _actors_with_sessions(self) -> set[str]:
+    @cached_property
+    def _actors_with_sessions(self) -> list[str]:
         actor_ids: set[str] = set()
         for store in self._client.list_session_stores():
             with suppress(PermissionDenied):
                 actor_ids.update(session.actor_id for session in self._client.list_sessions(store.name))
-        return actor_ids
+        return sorted(actor_ids)
