@@ -142,7 +142,9 @@ async def test_principals_tokens_and_grants(client, sessions, memory):
     assert token.token not in repr(token)
     assert await client.get_principal(principal.name) == principal
     assert principal in await listed(client.list_principals())
-    async with Client(client.url, token=token.token) as agent:
+    async with Client(client.url, token=token.token) as holder:
+        short_lived = await holder.exchange_token()
+    async with Client(client.url, token=short_lived.token) as agent:
         assert (await agent.get_caller()).name == principal.name
         with pytest.raises(errors.PermissionDenied):
             await agent.create_session(sessions, actor_id="a")

@@ -33,6 +33,10 @@ class AccessCalls(Calls):
         body = {"ttl": None if ttl is None else f"{ttl.total_seconds():f}s"}
         return await self._call("POST", f"{paths.top_level(principal, 'principals')}/tokens", Token, body)
 
+    async def exchange_token(self) -> Token:
+        """A token that stands for this client's own, for an hour at most."""
+        return await self._call("POST", "caller/tokens:exchange", Token, {}, repeatable=True)
+
     def list_tokens(self, principal: str) -> AsyncIterator[Token]:
         return self._list(f"{paths.top_level(principal, 'principals')}/tokens", "tokens", Token, None)
 

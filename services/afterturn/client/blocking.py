@@ -107,6 +107,7 @@ class BlockingClient:
     list_principals = _iterating(Client.list_principals)
     delete_principal = _waiting(Client.delete_principal)
     create_token = _waiting(Client.create_token)
+    exchange_token = _waiting(Client.exchange_token)
     list_tokens = _iterating(Client.list_tokens)
     delete_token = _waiting(Client.delete_token)
     grant = _waiting(Client.grant)
