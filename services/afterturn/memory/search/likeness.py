@@ -73,7 +73,8 @@ class Likeness:
         if vector is not None and len(self._embedded):
             cosines = self._matrix @ vector.astype(np.float32)
             scores[self._embedded] += self._meaning_weight(text) * (cosines - scores[self._embedded])
-        return scores * self._is_fact
+        scores[~self._is_fact] = 0
+        return scores
 
     def _match(self, row: int, score: float) -> FactMatch:
         entry = self._index.entries[self._index.entry_rows[row]]
