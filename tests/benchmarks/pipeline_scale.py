@@ -91,7 +91,9 @@ async def load(client, store, actors):
 
 async def timed_run(client, pipeline, expected_actors):
     run = await client.wait_for_run((await client.run_pipeline(pipeline)).name)
-    assert (run.state, run.stats.actors_succeeded, run.stats.entries_added) == ("SUCCEEDED", *[expected_actors] * 2), run
+    assert (run.state, run.stats.actors_succeeded, run.stats.entries_added) == ("SUCCEEDED", *[expected_actors] * 2), (
+        run
+    )
     return (run.end_time - run.create_time).total_seconds()
 
 

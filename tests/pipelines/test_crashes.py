@@ -50,7 +50,9 @@ async def cluster():
         }
         await asyncio.gather(*map(stack.enter_async_context, workers.values()))
         http = await stack.enter_async_context(aiohttp.ClientSession())
-        yield Cluster(postgres, services, workers, model, Api(RestTransport(http, services["gateway"].url), ADMIN_TOKEN))
+        yield Cluster(
+            postgres, services, workers, model, Api(RestTransport(http, services["gateway"].url), ADMIN_TOKEN)
+        )
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ import pytest
 from tests.pipelines.scripts import PARROT, PLACES, TORTOISE, Gate, counts, crowd, results, start
 from tests.support.api import user
 from tests.support.scripted_model import Refusal, keep_everything
+from tests.support.stack import running
 
 
 @pytest.mark.parametrize("answer", [Refusal(400, TORTOISE), '{"facts": [{"cites": [1], "text": "Zorblat'])
@@ -38,6 +39,13 @@ async def test_a_wrong_key_fails_the_run_without_trying_every_actor(rest, model,
     run = await rest.run(pipeline, "FAILED")
     assert "AFTERTURN_LLM_API_KEY" in run["error"] and len(model.prompts) <= 3 * PLACES
     assert {result["state"] for result in (await results(rest, run["name"])).values()} == {"DEFERRED"}
+
+
+async def test_a_model_without_an_endpoint_fails_the_run_and_names_the_variable(database_url):
+    async with running(database_url) as bare:
+        api = bare.rest
+        pipeline = await api.pipeline(await api.session_store(), await api.memory_store(), model="large")
+        assert "AFTERTURN_LLM_BASE_URL" in (await api.run(pipeline, "FAILED"))["error"]
 
 
 async def test_a_run_waits_out_a_busy_provider(rest, model, sessions, memory, pipeline):

@@ -81,6 +81,9 @@ class Run:
             create_time=to_timestamp(row["create_time"]),
             end_time=to_timestamp(row["end_time"]),
         )
+        if resource.state != PipelineRun.RUNNING:
+            # Whoever is still pending has been deferred.
+            resource.stats.actors_skipped = row["actors_total"] - row["actors_succeeded"] - row["actors_failed"]
         binding = Binding.of(row, row["pipeline_uid"])
         return cls(row["id"], row["round"], row["planned"], binding, policy, row["trace"], resource)
 
@@ -119,7 +122,7 @@ def pipeline_from(row: Row) -> Pipeline:
 def actor_result_from(row: Row, state: str) -> ActorResult:
     return ActorResult(
         actor_id=row["actor_id"],
-        state=state,
+        state=ActorResult.State.Value(state),
         error=row["error"],
         more_remain=row["more_remain"],
         stats=RunStats(**{name: row[name] for name in WORK_COUNTERS}),

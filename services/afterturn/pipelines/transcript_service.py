@@ -1,9 +1,8 @@
 """The handler that shows a session as the conversation that pipelines see in it."""
 
 import asyncio
-from collections.abc import Iterable
 
-from afterturn.pipelines.transcripts import read_item
+from afterturn.pipelines.transcripts import Message, read_item
 from afterturn.rpc.call import Call, acting_for
 from afterturn.rpc.router import Router
 from afterturn.v1 import pipelines_pb2 as pb
@@ -26,12 +25,8 @@ class Transcripts:
             item_format=ITEM_FORMAT_JSON,
         )
         page = await self._router.call(items_request, ListSessionItemsResponse, acting_for(call.principal.uid))
-        items = await asyncio.to_thread(_read_all, page.session_items)
+        items = await asyncio.to_thread(lambda: [_read(item) for item in page.session_items])
         return pb.ListTranscriptItemsResponse(transcript_items=items, next_page_token=page.next_page_token)
-
-
-def _read_all(items: Iterable[SessionItem]) -> list[pb.TranscriptItem]:
-    return [_read(item) for item in items]
 
 
 def _read(item: SessionItem) -> pb.TranscriptItem:
@@ -41,8 +36,10 @@ def _read(item: SessionItem) -> pb.TranscriptItem:
         create_time=item.create_time,
         event_time=item.event_time if item.HasField("event_time") else None,
         unreadable=messages is None,
-        turns=[
-            pb.TranscriptTurn(role=message.kind.name, text=message.text, tool_name=message.tool, message_id=message.id)
-            for message in messages or ()
-        ],
+        turns=map(_turn, messages or ()),
     )
+
+
+def _turn(message: Message) -> pb.TranscriptTurn:
+    role = pb.TranscriptTurn.Role.Value(message.kind.name)
+    return pb.TranscriptTurn(role=role, text=message.text, tool_name=message.tool, message_id=message.id)

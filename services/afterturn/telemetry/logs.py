@@ -17,7 +17,19 @@ _COUNTER = itertools.count(1)
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _STANDARD_ATTRIBUTES = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 # At lower levels these print prompts, bodies or addresses.
-_TALKATIVE_LIBRARIES = ("openai", "httpx", "httpcore", "mcp", "uvicorn", "grpc", "asyncio", "urllib3", "filelock")
+_TALKATIVE_LIBRARIES = (
+    "openai",
+    "httpx2",
+    "httpcore2",
+    "httpx",
+    "httpcore",
+    "mcp",
+    "uvicorn",
+    "grpc",
+    "asyncio",
+    "urllib3",
+    "filelock",
+)
 
 
 def begin_request(given_id: str | None) -> str:

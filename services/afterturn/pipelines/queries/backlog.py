@@ -76,10 +76,12 @@ async def last_seqs(db: Database, pipeline_uid: int, actor_id: str, *, read_ones
 
 
 async def mark_read(db: Database, pipeline_uid: int, actor_id: str, seqs: Mapping[int, int]) -> None:
+    """Does not wait for the disk: if a crash loses it, the next run only finds the actor to have nothing new."""
     await db.execute(
         """UPDATE pipelines.backlog SET read_seq = reached.seq
            FROM unnest($3::bigint[], $4::bigint[]) AS reached (uid, seq)
-           WHERE pipeline_uid = $1 AND actor_id = $2 AND session_uid = reached.uid AND read_seq < reached.seq""",
+           WHERE pipeline_uid = $1 AND actor_id = $2 AND session_uid = reached.uid AND read_seq < reached.seq
+           RETURNING set_config('synchronous_commit', 'off', true)""",
         pipeline_uid,
         actor_id,
         list(seqs),

@@ -88,15 +88,15 @@ async def page(db: Database, pipeline_uid: int, before_id: int, limit: int) -> l
     return [Run.of(row) for row in await db.fetch(query, pipeline_uid, before_id, limit)]
 
 
-async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> None:
-    """Chooses the run's actors from the backlog."""
+async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> int:
+    """Chooses the run's actors from the backlog, and returns how many."""
     pipeline = "(SELECT pipeline_uid FROM run)"
     if run.resource.trigger == DreamerPolicy.ALWAYS_ON:
         candidates = DUE_ACTORS.format(pipeline=pipeline)
     else:
         unread = "true" if run.resource.from_start else "last_seq > read_seq"
         candidates = f"SELECT DISTINCT actor_id FROM pipelines.backlog WHERE pipeline_uid = {pipeline} AND {unread}"
-    await db.execute(
+    chosen = await db.fetchval(
         f"""WITH run AS (
                 SELECT pipeline_uid, actor_ids FROM pipelines.runs WHERE {_THIS_ROUND} AND NOT planned
                 FOR NO KEY UPDATE
@@ -107,11 +107,17 @@ async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> None:
                 RETURNING actor_id
             )
             UPDATE pipelines.runs SET planned = true, notices = $3, actors_total = (SELECT count(*) FROM chosen)
-            FROM run WHERE id = $1""",
+            FROM run WHERE id = $1 RETURNING actors_total""",
         run.id,
         run.round,
         notices,
     )
+    return int(chosen or 0)
+
+
+async def refresh_statistics(db: Database) -> None:
+    """Until autovacuum comes by, Postgres takes a new run for a tiny one, and may scan it for each of its actors."""
+    await db.execute("ANALYZE (SKIP_LOCKED) pipelines.run_actors, pipelines.backlog")
 
 
 async def plan_replay(db: Database, run: Run) -> None:
@@ -147,8 +153,7 @@ async def end(db: Database, run: Run, state: str, error: str = "", notices: Sequ
     ended = await db.fetchval(
         f"""WITH ended AS (
                 UPDATE pipelines.runs
-                SET state = $3, error = $4, notices = notices || $5::text[], end_time = now(),
-                    actors_skipped = actors_total - actors_succeeded - actors_failed
+                SET state = $3, error = $4, notices = notices || $5::text[], end_time = now()
                 WHERE {_THIS_ROUND} RETURNING id, pipeline_uid, phase = 'DISTIL' AND NOT dry_run AS wrote
             ), outcomes AS NOT MATERIALIZED (
                 SELECT pipeline_uid, actor_id, state FROM ended JOIN pipelines.run_actors ON run_id = id WHERE wrote

@@ -8,7 +8,7 @@ from datetime import timedelta
 from functools import partial
 
 from pgqueuer import QueueManager
-from pgqueuer.errors import RetryRequested
+from pgqueuer.errors import FailingListenerError, RetryRequested
 from pgqueuer.models import Context, Job
 
 from afterturn.db.database import Database
@@ -19,10 +19,10 @@ from afterturn.telemetry.logs import request_id
 OUTAGES = (Unavailable, DeadlineExceeded, ResourceExhausted)
 
 # With the pauses below, a job outlasts an outage of about ten minutes.
-_ATTEMPTS = 64
+_ATTEMPTS = 70
 _LONGEST_PAUSE_SECONDS = 10
 # Finished jobs give up their places a batch at a time, so a small one keeps the places busy.
-_BATCH_SIZE = 4
+_BATCH_SIZE = 2
 # Only matters for jobs of dead workers: new ones are announced.
 _POLL = timedelta(seconds=2)
 
@@ -43,11 +43,8 @@ async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover
         for entrypoint, handler in handlers.items():
             register = manager.entrypoint(entrypoint.value, concurrency_limit=handler.limit, accepts_context=True)
             register(partial(_do, manager, handler))
-        try:
-            await _run(manager, takeover_seconds)
-        except Exception as error:
-            log.warning("lost the job queue, reconnecting", extra={"error": type(error).__name__})
-            await asyncio.sleep(1)
+        await _run(manager, takeover_seconds)
+        await asyncio.sleep(1)
 
 
 async def _run(manager: QueueManager, takeover_seconds: float) -> None:
@@ -60,15 +57,19 @@ async def _run(manager: QueueManager, takeover_seconds: float) -> None:
             log_aggregation_interval=timedelta(0),
         )
     )
+    # PgQueuer sets this itself when its listener has gone deaf.
+    running.add_done_callback(lambda _: manager.shutdown.set())
     try:
-        await asyncio.shield(running)
-    except asyncio.CancelledError:
-        # PgQueuer would wait for the model. Dropped jobs are queued again at once, for another worker.
+        await manager.shutdown.wait()
+    finally:
+        # It would now wait for the model. Jobs that are dropped instead are queued again at once.
         manager.shutdown.set()
         for context in manager.job_context.values():
             context.cancellation.cancel()
-        await asyncio.gather(running, return_exceptions=True)
-        raise
+        (error,) = await asyncio.gather(running, return_exceptions=True)
+    # A deaf listener is most often only a busy process.
+    level = logging.INFO if isinstance(error, FailingListenerError) else logging.WARNING
+    log.log(level, "reconnecting to the job queue", extra={"error": type(error).__name__})
 
 
 async def _do(manager: QueueManager, handler: Handler, job: Job, context: Context) -> None:
@@ -80,7 +81,7 @@ async def _do(manager: QueueManager, handler: Handler, job: Job, context: Contex
         try:
             await handler.work((job.payload or b"").decode(), job.attempts >= _ATTEMPTS)
         except OUTAGES as error:
-            pause = min(2 ** min(job.attempts, _ATTEMPTS) / 4, _LONGEST_PAUSE_SECONDS)
+            pause = min(0.5 * (job.attempts + 1), _LONGEST_PAUSE_SECONDS)
             raise RetryRequested(timedelta(seconds=pause), error.status) from None
         except Exception as error:
             log.error("job failed", extra={"entrypoint": job.entrypoint}, exc_info=error)

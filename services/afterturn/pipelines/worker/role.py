@@ -27,7 +27,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         upkeep = Upkeep(db, router, settings)
         handlers = {
             Entrypoint.WATCH: Handler(triggers.watch, _WATCHES_AT_ONCE),
-            Entrypoint.STEER: Handler(Steering(db, router, settings).steer),
+            Entrypoint.STEER: Handler(Steering(db, router, distillers, settings).steer),
             # A job makes one model call at a time, so the limit on jobs is the limit on calls.
             Entrypoint.LLM_ACTOR: Handler(actor_job.work, settings.llm_concurrency),
             Entrypoint.LOCAL_ACTOR: Handler(actor_job.work, settings.builtin_concurrency),

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from afterturn.db.database import Database
 from afterturn.pipelines import stores
-from afterturn.pipelines.distillers import BUILTIN
+from afterturn.pipelines.distil.contract import Tally
+from afterturn.pipelines.distillers import BUILTIN, Distillers
 from afterturn.pipelines.ending import end_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import actors, runs
@@ -26,6 +27,7 @@ _SHORTEST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 0.25
 # A run has at most this many jobs for each place, so another run's turn comes after two rounds of them.
 _JOBS_A_PLACE = 3
+_LARGE_RUN = 1000
 _FAILURES_NAMED = 5
 
 _INSTRUCTIONS_IGNORED = "The instructions were not applied: the builtin model cannot follow them."
@@ -33,10 +35,11 @@ _CAP_REACHED = "The run reached max_tokens_per_run. The remaining actors wait fo
 
 
 class Steering:
-    def __init__(self, db: Database, router: Router, settings: WorkerSettings) -> None:
+    def __init__(self, db: Database, router: Router, distillers: Distillers, settings: WorkerSettings) -> None:
         self._db = db
         self._router = router
         self._jobs = JobQueue(db)
+        self._distillers = distillers
         self._settings = settings
 
     async def steer(self, key: str, last_attempt: bool) -> None:
@@ -60,17 +63,20 @@ class Steering:
             await end_run(self._db, run, "FAILED", faults.describe(error))
 
     async def _plan(self, run: Run) -> None:
+        """The checks come last, so that if one fails the run's actors are known, and back off."""
         if run.resource.phase == PipelineRun.DISTIL:
             feed = stores.Feed(self._router, run.binding, run.policy.session_filter)
             await refresh_backlog(self._db, feed, run.binding.pipeline_uid)
             ignored = run.policy.instructions and run.policy.model == BUILTIN
-            await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else [])
+            if await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
+                await runs.refresh_statistics(self._db)
+            # A model without an endpoint fails the run even when nobody has anything new.
+            self._distillers.get(run.policy.model, Tally())
         else:
             if run.resource.phase == PipelineRun.REVERT:
                 # A job that outlived a failed run must not write behind the revert.
                 await stores.close_run(self._router, run.ledger_run)
             await runs.plan_replay(self._db, run)
-        # Last, so that if this fails the actors are known and back off.
         await stores.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
 
     async def _advance(self, run: Run) -> int:
@@ -108,4 +114,4 @@ def _within_cap(run: Run, width: int) -> int:
     if not used:
         # Either nothing is known yet, or the provider reports no usage.
         return width if done else 1
-    return max(1, min(width, math.ceil(run.tokens_left * done / used)))
+    return max(1, min(width, math.ceil(run.tokens_left * max(done, 1) / used)))
