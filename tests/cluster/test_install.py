@@ -79,7 +79,10 @@ async def test_the_main_job_uses_both_replicas_of_sessions_and_outlives_one(pods
         job = await run_main_job(client)
         for number in range(20):
             await client.append(job.sessions, job.session_id, [number])
-        appends = [await total(pod, "afterturn_request_seconds_count", method="SessionStore.AppendSessionItems") for pod in replicas]
+        appends = [
+            await total(pod, "afterturn_request_seconds_count", method="SessionStore.AppendSessionItems")
+            for pod in replicas
+        ]
         assert len(appends) == 2 and min(appends) >= 5
 
         assert await replicas[0].stop() == 0

@@ -71,7 +71,10 @@ async def test_logs_are_json_and_hold_nothing_private(roles):
 
 async def test_one_request_id_is_in_the_answer_and_in_the_log_of_each_role(roles):
     url = f"{roles['gateway'].url}/api/2.0/agents/session-stores/missing"
-    async with aiohttp.ClientSession() as http, http.get(url, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"}) as reply:
+    async with (
+        aiohttp.ClientSession() as http,
+        http.get(url, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"}) as reply,
+    ):
         request_id = reply.headers["X-Request-Id"]
     for role in ("gateway", "sessions"):
         lines = [line for line in log_of(roles[role]) if line.get("request_id") == request_id]
@@ -87,7 +90,9 @@ async def test_metrics_count_what_happened(roles):
     calls = await total(worker, "afterturn_model_calls_total")
     assert await total(worker, "afterturn_model_tokens_total", direction="input") == 100 * calls > 0
     assert await total(worker, "afterturn_pipeline_actors_total", state="SUCCEEDED") == 1
-    assert {"afterturn_pending_actors", "afterturn_oldest_undistilled_seconds"} <= {s.name for s in await samples(worker)}
+    assert {"afterturn_pending_actors", "afterturn_oldest_undistilled_seconds"} <= {
+        s.name for s in await samples(worker)
+    }
 
 
 async def test_one_trace_runs_from_the_gateway_through_every_role_to_the_model(roles, spans):

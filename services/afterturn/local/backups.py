@@ -4,48 +4,50 @@ import os
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from afterturn.db.database import Database
 from afterturn.db.embedded import embedded_postgres
 from afterturn.db.embedded.binaries import postgres_bin_dir
 from afterturn.db.embedded.server import FolderInUse, socket_url
+from afterturn.db.migrations import SCHEMAS
 from afterturn.errors import SetupError
-
-_HOLDS_AFTERTURN = "SELECT count(*) FROM pg_namespace WHERE nspname IN ('access', 'sessions', 'memory', 'pipelines')"
 
 
 async def backup(file: Path, data_dir: Path, database_url: str | None) -> None:
     """Takes one consistent snapshot, also while a server runs. An earlier `file` is replaced only by a whole one."""
     if not database_url and not (data_dir / "postgres").is_dir():
         raise SetupError(f"{data_dir} holds no database. Give --data-dir, or set AFTERTURN_DATABASE_URL.")
-    async with _database(data_dir, database_url) as url:
-        _dump(await postgres_bin_dir(), url, file)
+    if not file.parent.is_dir():
+        raise SetupError(f"There is no folder {file.parent} to write the backup in.")
+    async with _database(data_dir, database_url) as db:
+        _dump(await postgres_bin_dir(), db.url, file)
 
 
 async def restore(file: Path, data_dir: Path, database_url: str | None) -> None:
     """All or nothing, and never over existing data."""
-    programs = await postgres_bin_dir()
-    async with _database(data_dir, database_url) as url:
-        if int(_run(programs / "psql", url, "--no-psqlrc", "--tuples-only", "--command", _HOLDS_AFTERTURN)):
+    async with _database(data_dir, database_url) as db:
+        if await db.fetchval("SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = ANY($1))", SCHEMAS):
             raise SetupError("That database already holds Afterturn's data. Restore into a new folder or database.")
         options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
-        _run(programs / "pg_restore", url, *options, "--", str(file))
-        _run(programs / "psql", url, "--no-psqlrc", "--command", "ANALYZE")
+        _run(await postgres_bin_dir() / "pg_restore", db.url, *options, "--", str(file))
+        await db.execute("ANALYZE")
 
 
 @asynccontextmanager
-async def _database(data_dir: Path, database_url: str | None) -> AsyncIterator[str]:
-    if database_url:
-        yield database_url
-        return
-    try:
-        async with embedded_postgres(data_dir) as postgres:
-            yield postgres.url
-    except FolderInUse:
-        with socket_url(data_dir) as url:
-            yield url
+async def _database(data_dir: Path, url: str | None) -> AsyncIterator[Database]:
+    """Connecting first also checks the URL: `pg_dump` would take a mistyped one for a local database's name."""
+    async with AsyncExitStack() as stack:
+        try:
+            url = url or (await stack.enter_async_context(embedded_postgres(data_dir))).url
+        except FolderInUse:
+            url = stack.enter_context(socket_url(data_dir))
+        db = Database(url, size=1)
+        await db.open()
+        stack.push_async_callback(db.close)
+        yield db
 
 
 def _dump(programs: Path, url: str, file: Path) -> None:
@@ -56,7 +58,7 @@ def _dump(programs: Path, url: str, file: Path) -> None:
         unfinished.replace(file)
 
 
-def _run(program: Path, url: str, *arguments: str) -> bytes:
+def _run(program: Path, url: str, *arguments: str) -> None:
     environment = dict(os.environ)
     if password := urlsplit(url).password:  # Every user of the machine can read a command line.
         url = url.replace(f":{password}@", "@", 1)
@@ -65,4 +67,3 @@ def _run(program: Path, url: str, *arguments: str) -> bytes:
     result = subprocess.run(command, env=environment, capture_output=True)
     if result.returncode:
         raise SetupError(result.stderr.decode(errors="replace").partition("\n")[0] or f"{program.name} failed")
-    return result.stdout
