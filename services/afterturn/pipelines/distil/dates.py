@@ -33,11 +33,12 @@ _OTHER_DAYS = {
 _COUNTS = {**NUMBER_WORDS, "a": 1, "a couple of": 2}
 _UNIT = "day|week|month|year"
 _RELATIVE = re.compile(
-    rf"""(?<![\w"'“`/.-]) (?: (?P<preposition>since|from|until|till|by|of|for|before|after|on|in|to|than)\ )? (?:
+    rf"""(?<![\w"'“`/.-]) (?: (?P<preposition>since|from|until|till|by|of|for|before|after|on|in|to|than|about|around)\ )? (?:
         (?P<day>{"|".join(map(re.escape, _ENGLISH_DAYS))}) (?:\ (?:morning|afternoon|evening|night))?
       | (?<!the\ )(?<!my\ )(?<!our\ )(?<!his\ )(?<!her\ )(?<!their\ )
         (?P<side>last|this\ past|this|next)\ (?P<period>weekend|week|month|year|{"|".join(_WEEKDAYS)}) (?!\ of\b)
-      | (?<!ty\ )(?<!half\ )(?:about\ )? (?P<count>\d{{1,3}}|{"|".join(map(re.escape, _COUNTS))})\ (?P<unit>{_UNIT})s?
+      | (?<!ty\ )(?<!half\ )(?<!over\ )
+        (?P<count>\d{{1,3}}|{"|".join(map(re.escape, _COUNTS))})\ (?P<unit>{_UNIT})s?
         \ (?P<direction>ago|from\ now)
     ) (?![\w'’(-])""",
     re.IGNORECASE | re.VERBOSE,
