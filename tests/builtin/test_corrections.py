@@ -18,6 +18,14 @@ CORRECTED = pairs("""
     User lives in Tartu | I moved from Tartu to Ghent on 2024-03-09.
     I live in Tartu. | I no longer live in Tartu.
     I live in Tartu. | I don't live in Tartu any more, I moved to Ghent.
+    I live in Tartu with my partner. | In May 2024 I moved to Ghent.
+    My home is in Tartu. | I left Tartu and moved to Ghent.
+    I work at Norvik. | I joined Pellam in February 2024.
+    I work at Norvik. | I quit my job at Norvik.
+    My manager is Oksana. | Idris is my manager now.
+    I am single. | I'm married now.
+    I have a dog named Rex. | I no longer have a dog.
+    Always list totals with fees. | From now on, list totals without fees.
     I work at Norvik. | I work at Pellam Labs now.
     I work at Norvik as a planner. | I started a new job at Pellam on 2024-03-04.
     I work for Norvik. | I left Norvik in February 2024.
@@ -78,7 +86,10 @@ BOTH_TRUE = pairs("""
     I work at Norvik. | I also work at Pellam.
     I work at Norvik. | I work as a planner.
     I work at Norvik. | I work at night.
-    I work at Norvik. | I joined Toastmasters.
+    I work at Norvik. | I joined the Ramblers.
+    I work at Norvik. | I joined Pellam for lunch.
+    My cat's name is Tom. | My cat's name is Mia.
+    My order number is 1182. | My order number is 2093.
     I work at Norvik. | I left Norvik early on 2024-03-09.
     I'm a nurse. | I'm a father now.
     I'm a nurse. | I'm a runner.

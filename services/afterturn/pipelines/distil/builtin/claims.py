@@ -12,13 +12,19 @@ def _rule(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+WHEN = (
+    r"(?:[Oo]n|[Ii]n|[Ss]ince|[Ll]ast|[Tt]his) (?:the (?:week|weekend) of )?"
+    r"(?:[\d-]+|[A-Z]\w+(?: \d{4})?|spring|summer|autumn|fall|winter)"
+)
+"""A point in time, as it reads once relative dates are resolved."""
+
 _LEAD_IN = _rule(
     r"^(?:(?:no|nope|oh|ok|okay|yes|yeah|hi|hello|hey|well|sorry|wait|wrong|correction|(?:quick )?update|(?:big )?news"
     r"|wrong \w+|scratch that|change of plans?|my mistake|guess what|i changed my mind)[,:;!.-]+ "
     r"|(?:actually|so|and|but|please|btw|fyi|by the way|i meant|remember that|note that)[,:]? )+"
 )
 _CHANGE = _rule(
-    r",? ?\b(?:from now on|going forward|these days|nowadays|now|actually|instead(?! of)|any ?more|after all|again)\b,?"
+    r",? ?\b(?:from now on|going forward|these days|nowadays|now|actually|instead(?! of)|any ?more|after all|again)\b"
 )
 _CORRECTS = _rule(r"(?:no|nope|sorry|wrong|correction|(?:quick )?update|scratch that|change of plans?|i meant)\b")
 _ENDED = _rule(r"\b(?:no longer|any ?more|stop(?:ped)?|quit|g[ai]ven? up)\b")
@@ -29,6 +35,11 @@ _REWRITES = [
         (r"^(?:the )?user's\b", "my"),
         (r"^(?:the )?user is\b|\bi'?m\b", "I am"),
         (r"^(?:the )?user\b|^(?=(?:lives|works|prefers|likes) )", "I "),
+        (rf"^((?-i:{WHEN})),? ((?:i|we)\b.*)", r"\2 \1"),
+        (r"^(\w+(?: \w+)?) is ((?:my|our) (?:new )?(?:manager|boss|supervisor))$", r"\2 is \1"),
+        (r"^my home is in\b", "I live in"),
+        (r"^(i|we) left (\w+) and (?:moved|relocated) to\b", r"\1 moved from \2 to"),
+        (r"^i(?: have|'ve)? (?:quit|left|resigned from) (?:my job at )?(?=(?-i:[A-Z]))", "I left "),
         (r"'ve\b", " have"),
         (r"'re\b", " are"),
         (r"\b(name|it|that)'s\b", r"\1 is"),
@@ -46,11 +57,12 @@ _REWRITES = [
 _CHANGED_TO = _rule(r"\b(?:has |have |was |been )*(?:moved|changed|pushed|rescheduled|postponed|gone up|went up) to\b")
 
 _NAME = r"(?-i:[A-ZÀ-ÞČŠŽŘŁİ])[\w'&.-]*"
-_PROPER = rf"(?:the )?{_NAME}(?:,? (?!I\b){_NAME}| (?:de|am|upon|of) {_NAME})*|(?!(?:it|there|town|home|bed)\b)\w+$"
+_PROPER = rf"(?:the )?{_NAME}(?:,? (?!I\b){_NAME}| (?:de|am|upon|of) {_NAME})*"
+_UNCAPITALISED_NAME = re.compile(r"(?:(?<=live in )|(?<=moved to )|(?<=call me ))\w+(?=(?: now)?$)")
 _JOB = r"an? (?P<value>[\w-]+(?: (?!(?:at|for|in|on|with|and|but|since|when)\b)[\w-]+){0,3})"
 _SINGULAR = (
-    r"favou?rite [\w ]+?|preferred [\w ]+?|(?:\w+ )?(?:name|number|address|e-?mail|id|manager|budget|deadline)|surname"
-    r"|boss|supervisor|birthday|time ?zone|postcode|zip code|pronouns|job title|title|role|employer|editor|ceo|cto"
+    r"(?:favou?rite|preferred|default) [\w ]+?|(?:[\w']+ )?(?:name|number|address|e-?mail|id|manager|budget|deadline)"
+    r"|surname|boss|supervisor|birthday|time ?zone|postcode|zip code|pronouns|job title|title|role|employer|ceo|cto"
 )
 # What a person has only one of at a time.
 _ATTRIBUTES = [
@@ -66,8 +78,9 @@ _ATTRIBUTES = [
         (
             "employer",
             r"i (?:have )?(?:(?:started|got|took|have) a (?:new )?job(?: as an? [\w -]+?)? (?:at|with)"
-            rf"|started (?:working )?(?:at|for)|joined(?=.* as an? )) (?P<value>{_PROPER})",
+            rf"|started (?:working )?(?:at|for)) (?P<value>{_PROPER})",
         ),
+        ("joining", rf"i (?:have )?joined (?!the )(?P<value>{_PROPER})(?= as an? | {WHEN}|$)"),
         ("job", rf"i (?:works?|am working|(?:have )?(?:started|got|took) (?:a new job|working)) as {_JOB}"),
         ("my name", rf"i (?:have )?changed my name to (?P<value>{_PROPER})"),
         ("nickname", rf"(?:(?:you can )?call me|i go by) (?P<value>{_PROPER})"),
@@ -77,7 +90,7 @@ _ATTRIBUTES = [
         ("{owner} {thing}", rf"(?P<owner>my|our) (?:new )?(?P<thing>{_SINGULAR}) (?:is|are) (?P<value>(?!not )[^,;]+)"),
     )
 ]
-_DOUBTFUL = {"move": ("home", "profile"), "being": ("job", "work")}
+_DOUBTFUL = {"move": ("home", "profile"), "being": ("job", "work"), "joining": ("employer", "work")}
 """The attribute that a looser wording stands for, if the model files it under this topic."""
 
 _TOKEN = re.compile(r"[\w$€£][\w@/:+'%-]*(?:[.,]\d+|\.\w+)*")
@@ -109,7 +122,9 @@ class Claim:
 
 def read_claim(statement: str) -> Claim:
     original = statement.replace("’", "'").strip().rstrip(".!")
-    text = _CHANGE.sub("", _LEAD_IN.sub("", original)).strip()
+    if original.islower():
+        original = _UNCAPITALISED_NAME.sub(lambda name: name[0].title(), original)
+    text = _CHANGE.sub("", _LEAD_IN.sub("", original)).strip(" ,")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     if rejected := _REJECTED.search(text):

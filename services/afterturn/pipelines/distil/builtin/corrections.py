@@ -2,7 +2,7 @@
 
 import re
 
-from afterturn.pipelines.distil.builtin.claims import Claim, stems
+from afterturn.pipelines.distil.builtin.claims import WHEN, Claim, stems
 
 
 def _stem_set(words: str) -> frozenset[str]:
@@ -17,7 +17,7 @@ _BEFORE_A_VALUE = _LINKS | _stem_set(
     "have within after before above below over under than need take cost last pay earn weigh size port"
 )
 _RANKING = _stem_set("over to than")
-_CHOOSING = _stem_set("prefer use want")
+_CHOOSING = _stem_set("prefer use want is")
 # Choosing one of a group means not choosing the others.
 _RIVALS = [
     _stem_set(group)
@@ -31,6 +31,8 @@ _RIVALS = [
         "celsius fahrenheit",
         "kilometres kilometers miles",
         "formal informal casual",
+        "with without",
+        "single engaged married divorced",
         "tabs spaces",
         "dark light",
         "window aisle",
@@ -38,8 +40,9 @@ _RIVALS = [
     )
 ]
 
-_SAYS_MORE = re.compile(r"[,;]|\b(?:and|but|or|with|because|so|which|who|where|when)\b", re.IGNORECASE)
+_SEVERAL_THINGS = re.compile(r"[,;]|\b(?:and|but|or|because|so|which|who|where|when)\b", re.IGNORECASE)
 _ADDS = re.compile(r"\b(?:also|too|as well|another|second|sometimes|part[- ]time|on the side)\b", re.IGNORECASE)
+_ONE_OF_SEVERAL = re.compile(r"'s |\b(?:order|ticket|case|booking|invoice|tracking|flight|other|second|old)\b")
 _HAPPENED = re.compile(
     r"\b(?:i|we) (?:have )?(?:\w+(?<!e)ed|ran|went|got|had|took|made|met|won|saw|paid|spent|bought|sold|did|been)\b"
     r"|\b(?:was|were)\b",
@@ -48,11 +51,7 @@ _HAPPENED = re.compile(
 _FOR_A_WHILE = re.compile(
     r"\b(?:when|as a (?:kid|child|teen\w*)|during|for (?:a|the|\w+) (?:week|month|year|summer)|on \w+s\b)"
 )
-_WHEN = (
-    r"(?:on|in|since|last|this) (?:the (?:week|weekend) of )?"
-    r"(?:[\d-]+|[A-Z]\w+(?: \d{4})?|spring|summer|autumn|fall|winter)"
-)
-_ONLY_DETAIL = re.compile(rf"(?: {_WHEN}| (?:as an?|at|for) (?:(?! and )[\w -])+)?(?: {_WHEN})?")
+_ONLY_DETAIL = re.compile(rf"(?: {WHEN}| (?:as an?|at|for) (?:(?! and )[\w -])+| with my \w+)?(?: {WHEN})?")
 
 
 def repeats(one: Claim, other: Claim) -> bool:
@@ -62,6 +61,8 @@ def repeats(one: Claim, other: Claim) -> bool:
 def corrects(later: Claim, earlier: Claim) -> bool:
     if not later.words or not earlier.words or _ADDS.search(later.text):
         return False
+    if later.words[0] != earlier.words[0] and not earlier.attribute:
+        return False
     if later.words == earlier.words:
         return later.denied != earlier.denied and not _HAPPENED.search(earlier.text)
     if later.denied != earlier.denied:
@@ -70,14 +71,14 @@ def corrects(later: Claim, earlier: Claim) -> bool:
         return _sets_anew(later, earlier)
     if _changes_value(later, earlier):
         return True
-    if later.denied or _SAYS_MORE.search(earlier.text):
+    if later.denied or _SEVERAL_THINGS.search(earlier.text):
         return False
     return _leaves_employer(later, earlier) or _prefers_otherwise(later, earlier) or _swaps_choice(later, earlier)
 
 
 def _ends(later: Claim, earlier: Claim) -> bool:
     """As "I no longer drink coffee" ends "I drink coffee every morning"."""
-    if not later.marks_end or _SAYS_MORE.search(earlier.text):
+    if not later.marks_end or _SEVERAL_THINGS.search(earlier.text):
         return False
     ended = stems(re.split(r"[,;]| because | since ", later.text)[0])
     ended = tuple(word for word in ended if word not in ("have", "is", "not"))
@@ -85,20 +86,21 @@ def _ends(later: Claim, earlier: Claim) -> bool:
         return ended[1:] == ("live", "in", *earlier.value)
     held = tuple(word for word in earlier.words if word not in ("have", "is"))
     detail = held[len(ended) :]
-    return len(ended) > 1 and held[: len(ended)] == ended and (not detail or detail[0] in _LINKS)
+    return len(ended) > 1 and held[: len(ended)] == ended and (not detail or detail[0] in {*_LINKS, "name", "call"})
 
 
 def _sets_anew(later: Claim, earlier: Claim) -> bool:
     """A new home, job or name, where the earlier fact says little else."""
     if set(later.value) <= set(earlier.value) or set(earlier.value) <= set(later.value) or "and" in earlier.value:
         return False
-    if later.attribute == "job" and (later.topic_needed or earlier.topic_needed) and not later.marks_change:
+    loose_job = later.attribute == "job" and (later.topic_needed or earlier.topic_needed)
+    if (loose_job or _ONE_OF_SEVERAL.search(later.attribute)) and not later.marks_change:
         return False
     return not _FOR_A_WHILE.search(later.rest) and bool(_ONLY_DETAIL.fullmatch(earlier.rest))
 
 
 def _leaves_employer(later: Claim, earlier: Claim) -> bool:
-    left = re.fullmatch(rf"I (?:have )?left (?:my job at )?(.+?)(?: {_WHEN})?", later.text)
+    left = re.fullmatch(rf"I left (.+?)(?: {WHEN})?", later.text)
     return earlier.attribute == "employer" and left is not None and stems(left[1]) == earlier.value
 
 
@@ -124,10 +126,11 @@ def _kind(word: str) -> str:
 
 
 def _is_the_subject(value: str, claim: Claim) -> bool:
-    """As 7 is in "Status 7 means returned"."""
+    """As 7 is in "Status 7 means returned" and in "I have a 7 year old"."""
     at = claim.words.index(value)
     before = claim.words[at - 1] if at else ""
-    return not (before in _BEFORE_A_VALUE or _kind(before)) or "is" in claim.words[at:]
+    describes = re.search(rf"\ban? {re.escape(value)}\b", claim.text)
+    return bool(describes) or not (before in _BEFORE_A_VALUE or _kind(before)) or "is" in claim.words[at:]
 
 
 def _prefers_otherwise(later: Claim, earlier: Claim) -> bool:
@@ -141,7 +144,7 @@ def _prefers_otherwise(later: Claim, earlier: Claim) -> bool:
 
 
 def _ranking(claim: Claim) -> tuple[set[str], set[str]]:
-    if claim.words[1:2] != ("prefer",) or _SAYS_MORE.search(claim.text):
+    if claim.words[1:2] != ("prefer",) or _SEVERAL_THINGS.search(claim.text):
         return set(), set()
     choice = claim.words[2:]
     at = next((at for at, word in enumerate(choice) if at and word in _RANKING), len(choice))
@@ -170,7 +173,7 @@ def _swaps_choice(later: Claim, earlier: Claim) -> bool:
     if _are_rivals(new, old):
         return verb == "prefer" or (later.marks_change and (subject not in ("i", "we") or verb in _CHOOSING))
     # "I use Docker now" does not end "I use Vim"; it takes "for deploys" or the like to make them compete.
-    only_one = verb == "drive" or (verb in _CHOOSING and end > 0) or earlier.words[start - 1] == "from"
+    only_one = verb == "drive" or (verb in ("prefer", "use") and end > 0) or earlier.words[start - 1] == "from"
     return later.marks_change and only_one and len(new) <= 2 and len(old) <= 2
 
 

@@ -10,7 +10,10 @@ from afterturn.pipelines.distil.builtin.languages import states_something_lastin
 from afterturn.pipelines.distil.builtin.topics import NOTES
 from afterturn.pipelines.distil.contract import Sentence
 
-_KEEP_ABOVE = 0.35
+# What people say of themselves gets the benefit of the doubt.
+_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE = 0.4, 0.15
+_PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
+_CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret")
 
 _QUESTION = re.compile(r"[?？؟]\W*$|^¿")
 _STANDING_REQUEST = re.compile(
@@ -25,8 +28,14 @@ _REQUEST_AFTER = re.compile(
     re.IGNORECASE,
 )
 _REASON = re.compile(r"(?:^|,? )(?:since|because|given that|as) (?=(?:I|my|we|our)\b)", re.IGNORECASE)
+_NO_STATEMENT = re.compile(
+    r"(?:for|in|on|at|with|to|as|if|when|while|after|before|besides|apart|speaking|what|which|who|where|why|how"
+    r"|is|are|do|does|did|have|can|could|would|should)\b",
+    re.IGNORECASE,
+)
+_SUBJECT = r"(?:I|[Mm]y|[Ww]e)\b"
 _NEXT_CLAUSE = re.compile(
-    r"(?:[,;]|,? and|,? but) (?=(?:I|[Mm]y|[Ww]e)\b)|,? and (?=(?:work|live|have|am|love|like|prefer|speak|drive) )"
+    rf"(?:[,;]|,? and|,? but) (?={_SUBJECT})|,? and (?=(?:work|live|have|am|love|like|prefer|speak|drive) )"
 )
 # What follows these is someone else's text, or make-believe.
 _NOT_OWN_WORDS = re.compile(
@@ -34,6 +43,7 @@ _NOT_OWN_WORDS = re.compile(
     r"(?: (?:this|these|the following)\b|.*:$)|^(?:let's )?(?:pretend|role-?play)\b",
     re.IGNORECASE,
 )
+_LEANS_BACK = re.compile(r"\b(?:too|there|as well)\b")
 _REFERS_BACK = re.compile(r"(?:it|he|she|they|his|her|their)\b", re.IGNORECASE)
 
 
@@ -77,7 +87,8 @@ def _lasting_parts(sentence: Sentence, classifier: Classifier) -> Iterator[tuple
 def _topic(quote: str, verdict: Verdict) -> str | None:
     if verdict.kind == "foreign":
         return NOTES if states_something_lasting(quote) else None
-    return verdict.topic if verdict.lasting > _KEEP_ABOVE else None
+    personal = _PERSONAL.search(quote) and verdict.kind not in _CLEARLY_PASSING
+    return verdict.topic if verdict.lasting > (_KEEP_PERSONAL_ABOVE if personal else _KEEP_ABOVE) else None
 
 
 def _without_question(text: str) -> str:
@@ -86,17 +97,22 @@ def _without_question(text: str) -> str:
         return text
     if request := _REQUEST_AFTER.search(text):
         statement = text[: request.start()]
-        return statement[reason.end() :] if (reason := _REASON.match(statement)) else statement
+        if reason := _REASON.match(statement):
+            return statement[reason.end() :]
+        return "" if _NO_STATEMENT.match(statement) else statement
     reason = _REASON.search(text, 1)
     return text[reason.end() :].rstrip("?") if reason else ""
 
 
 def _clauses(text: str) -> list[str]:
     """A home, job or name gets a line of its own, so that correcting it later loses nothing else."""
-    clauses = _NEXT_CLAUSE.split(text)
-    if not text.startswith(("I ", "I'", "I’")) and any(
-        not re.match(r"(?:I|[Mm]y|[Ww]e)\b", part) for part in clauses[1:]
-    ):
-        return [text]
-    clauses[1:] = [part if re.match(r"(?:I|[Mm]y|[Ww]e)\b", part) else f"I {part}" for part in clauses[1:]]
-    return clauses if any(read_claim(clause).attribute for clause in clauses) else [text]
+    clauses: list[str] = []
+    for clause in _NEXT_CLAUSE.split(text):
+        if clauses and not re.match(_SUBJECT, clause):
+            if not re.match(r"(?:\w+, )?I\b", clauses[-1]):
+                return [text]
+            clause = f"I {clause}"
+        clauses.append(clause)
+    # "I live in Ghent and my wife does too" is no use in halves.
+    separable = not any(_LEANS_BACK.search(clause) for clause in clauses[1:])
+    return clauses if separable and any(read_claim(clause).attribute for clause in clauses) else [text]
