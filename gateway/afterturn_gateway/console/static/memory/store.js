@@ -1,0 +1,29 @@
+// A memory store's actors.
+
+import { actorLookup } from "../actors.js";
+import { get, list, rootOf } from "../api.js";
+import { storeDescription } from "../stores.js";
+import { link } from "../ui/controls.js";
+import { number, time } from "../ui/format.js";
+import { empty, pager, table } from "../ui/layout.js";
+import { actorPage } from "./actor.js";
+import { memoryFrame } from "./frame.js";
+
+export async function memoryStorePage({ name, query }) {
+  if (query.actor) return actorPage(rootOf(name), query);
+  const [store, { items, next }] = await Promise.all([
+    get(rootOf(name)),
+    list(`${rootOf(name)}/actors`, "actors", { page_token: query.page }),
+  ]);
+  const frame = { store: store.name, tab: "Actors", about: storeDescription(store) };
+  if (!items.length) {
+    const advice = "Run a pipeline to distil conversations into this store, or let an agent write entries.";
+    return memoryFrame(frame, empty("No memory yet", advice, link("Go to pipelines", "memory-pipelines")));
+  }
+  const actors = table(items, {
+    Actor: (actor) => link(actor.actor_id, store.name, { actor: actor.actor_id }),
+    Entries: (actor) => number(actor.entry_count),
+    "Last written": (actor) => time(actor.update_time),
+  });
+  return memoryFrame(frame, actorLookup(store.name), actors, pager(next));
+}

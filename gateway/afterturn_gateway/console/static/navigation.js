@@ -1,0 +1,29 @@
+// The console's addresses: /console/, a resource name, and a query for the view of it.
+
+import { encodeName, queryString } from "./api.js";
+
+export const ROOT = "/console/";
+
+export const address = (name, query = {}) => ROOT + encodeName(name) + queryString(query);
+
+export function here() {
+  const segments = location.pathname.slice(ROOT.length).split("/").filter(Boolean);
+  return { name: segments.map(decodeSegment).join("/"), query: Object.fromEntries(new URLSearchParams(location.search)) };
+}
+
+function decodeSegment(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    // Someone pasted a name whose id holds a bare %.
+    return segment;
+  }
+}
+
+export function go(url) {
+  history.pushState(null, "", url);
+  dispatchEvent(new Event("popstate"));
+}
+
+/** Shows the current address again, after a write, and stays where the visitor has scrolled to. */
+export const refresh = () => dispatchEvent(new Event("refresh"));

@@ -1,0 +1,41 @@
+// Which page shows which resource name. A page takes `{ name, query, signal }` and resolves to its element.
+
+import { homePage } from "./home.js";
+import { entryPage } from "./memory/actor.js";
+import { changePage, historyPage } from "./memory/history.js";
+import { memoryStorePage } from "./memory/store.js";
+import { pipelinesPage } from "./pipelines/list.js";
+import { pipelinePage } from "./pipelines/pipeline.js";
+import { runPage } from "./pipelines/run.js";
+import { principalPage, principalsPage } from "./principals.js";
+import { sessionPage } from "./sessions/session.js";
+import { sessionStorePage } from "./sessions/store.js";
+import { storesPage } from "./stores.js";
+
+const PAGES = new Map([
+  ["", homePage],
+  ["session-stores", storesPage],
+  ["session-stores/*", sessionStorePage],
+  ["session-stores/*/sessions", sessionStorePage],
+  ["session-stores/*/sessions/*", sessionPage],
+  ["memory-stores", storesPage],
+  ["memory-stores/*", memoryStorePage],
+  ["memory-stores/*/entries", memoryStorePage],
+  ["memory-stores/*/entries/*", entryPage],
+  ["memory-stores/*/changes", historyPage],
+  ["memory-stores/*/changes/*", changePage],
+  ["memory-pipelines", pipelinesPage],
+  ["memory-pipelines/*", pipelinePage],
+  ["memory-pipelines/*/runs", pipelinePage],
+  ["memory-pipelines/*/runs/*", runPage],
+  ["principals", principalsPage],
+  ["principals/*", principalPage],
+  ["principals/*/tokens/*", principalPage],
+]);
+
+export async function openPage(request) {
+  const shape = request.name.split("/").map((segment, index) => (index % 2 ? "*" : segment));
+  const page = PAGES.get(shape.join("/"));
+  if (!page) throw Object.assign(new Error("No resource has a name of this form. Check the address."), { status: 404 });
+  return page(request);
+}

@@ -1,0 +1,14 @@
+import { h } from "./dom.js";
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const time = (timestamp) =>
+  h("time", { datetime: timestamp, title: timestamp }, MOMENT.format(new Date(timestamp)));
+
+/** Takes int64 fields too, which arrive as strings. */
+export const number = (value = 0) => Number(value).toLocaleString();
+
+export const count = (value, one, many = `${one}s`) => `${number(value)} ${Number(value) === 1 ? one : many}`;
+
+/** `ALWAYS_ON` becomes "Always on". */
+export const sentenceCase = (name) => name[0] + name.slice(1).toLowerCase().replaceAll("_", " ");
