@@ -18,6 +18,9 @@ run: install
 test: .venv/.dev
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile $(ARGS)
 
+test-browser: .venv/.dev
+	$(BIN)/pytest -q tests/browser $(ARGS)
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from afterturn.runtime import Runtime
 from afterturn.web.asgi import App, Receive, Scope, Send
 from afterturn_gateway import openapi
+from afterturn_gateway.console import console_app
 from afterturn_gateway.mcp_mount import mcp_app
 from afterturn_gateway.oauth import OAuth
 from afterturn_gateway.transcoder import Transcoder
@@ -16,7 +17,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     transcoder = Transcoder(runtime)
     pages: dict[tuple[str, str], App] = {("GET", "/openapi.json"): openapi.serve, **OAuth(runtime.router).routes}
     # By the first segment of the path.
-    mounts: dict[str, App] = {"mcp": mcp_app(runtime)}
+    mounts: dict[str, App] = {"console": console_app(), "mcp": mcp_app(runtime)}
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]

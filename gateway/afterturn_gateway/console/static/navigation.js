@@ -8,7 +8,10 @@ export const address = (name, query = {}) => ROOT + encodeName(name) + queryStri
 
 export function here() {
   const segments = location.pathname.slice(ROOT.length).split("/").filter(Boolean);
-  return { name: segments.map(decodeSegment).join("/"), query: Object.fromEntries(new URLSearchParams(location.search)) };
+  return {
+    name: segments.map(decodeSegment).join("/"),
+    query: Object.fromEntries(new URLSearchParams(location.search)),
+  };
 }
 
 function decodeSegment(segment) {

@@ -10,7 +10,11 @@ const kindOf = (principal) => sentenceCase(principal.principal_type) + (principa
 
 export async function principalsPage({ query }) {
   const { items, next } = await list("principals", "principals", { page_token: query.page });
-  const about = ["People and programs that can call Afterturn. Manage them with ", h("code", {}, "afterturn principals"), "."];
+  const about = [
+    "People and programs that can call Afterturn. Manage them with ",
+    h("code", {}, "afterturn principal"),
+    ".",
+  ];
   const principals = table(items, {
     Name: (principal) => link(principal.name, `principals/${principal.name}`),
     Kind: kindOf,
@@ -30,7 +34,7 @@ export async function principalPage({ name, query }) {
         Created: (token) => time(token.create_time),
         Expires: (token) => (token.expire_time ? time(token.expire_time) : "Never"),
       })
-    : empty("None issued", ["Issue one with ", h("code", {}, "afterturn tokens create"), "."]);
+    : empty("None issued", ["Issue one with ", h("code", {}, "afterturn token create"), "."]);
   const heading = { trail: [link("Principals", "principals")], title: principal.name, about: kindOf(principal) };
   return page(heading, section("Tokens", tokens, pager(next)));
 }

@@ -35,7 +35,8 @@ export async function storesPage({ name, query }) {
 }
 
 export function storeTable(kind, stores) {
-  if (!stores.length) return empty(`No ${kind.noun}s yet`, "Create one, then give its id to your agent.", newStoreButton(kind));
+  if (!stores.length)
+    return empty(`No ${kind.noun}s yet`, "Create one, then give its id to your agent.", newStoreButton(kind));
   return table(stores, {
     Store: (store) => link(idOf(store.name), store.name),
     Description: storeDescription,
@@ -50,7 +51,11 @@ export const storeDescription = (store) =>
 /** The breadcrumbs down to a store, and to one of its actors if given. */
 export function storeTrail(store, actor) {
   const [collection, id] = store.split("/");
-  return [link(STORE_KINDS[collection].title, collection), id && link(id, store), actor && link(actor, store, { actor })];
+  return [
+    link(STORE_KINDS[collection].title, collection),
+    id && link(id, store),
+    actor && link(actor, store, { actor }),
+  ];
 }
 
 function newStoreButton({ collection, noun, idParameter }) {

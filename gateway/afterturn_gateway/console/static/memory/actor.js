@@ -62,7 +62,12 @@ async function searchResults(store, actor, query) {
       "li",
       { class: "card padded result" },
       link(entry.path, entry.name),
-      h("span", { class: "score" }, h("progress", { value: score, max: results[0].score, "aria-hidden": "true" }), `Score ${score.toFixed(2)}`),
+      h(
+        "span",
+        { class: "score" },
+        h("progress", { value: score, max: results[0].score, "aria-hidden": "true" }),
+        `Score ${score.toFixed(2)}`,
+      ),
       longText("p", fact ?? entry.description ?? ""),
     );
   return h("ol", { class: "stack" }, results.map(result));

@@ -16,7 +16,12 @@ export function entryDiff({ path, before, after }) {
     ...diffLines(described(before), described(after)).filter((line) => line.kind !== "kept"),
     ...diffLines(before?.content, after?.content),
   ];
-  return h("div", { class: "diff" }, h("div", { class: "title" }, h("code", {}, path), outcome(before, after)), lineList(lines));
+  return h(
+    "div",
+    { class: "diff" },
+    h("div", { class: "title" }, h("code", {}, path), outcome(before, after)),
+    lineList(lines),
+  );
 }
 
 function outcome(before, after) {

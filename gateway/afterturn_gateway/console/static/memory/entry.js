@@ -29,9 +29,20 @@ export async function entryCard(entry, limit) {
     fill(body, editor(entry)).querySelector("textarea").focus();
   }
 
-  const title = h("div", { class: "title" }, h("h2", {}, link(entry.path, entry.name)), entry.pinned && badge("Pinned", "warning"));
+  const title = h(
+    "div",
+    { class: "title" },
+    h("h2", {}, link(entry.path, entry.name)),
+    entry.pinned && badge("Pinned", "warning"),
+  );
   const about = [entry.description, entry.session_id && `Only in session ${entry.session_id}`].filter(Boolean);
-  const subtitle = h("small", {}, about.map((text) => `${text} · `), "Updated ", time(entry.update_time));
+  const subtitle = h(
+    "small",
+    {},
+    about.map((text) => `${text} · `),
+    "Updated ",
+    time(entry.update_time),
+  );
   return h("section", { class: "card" }, h("header", {}, h("div", {}, title, subtitle), actions), body);
 }
 
@@ -49,7 +60,11 @@ function editor(entry) {
 
   const hint = "One fact a line. A fact that you remove is not distilled from the same words again.";
   const buttons = h("div", { class: "actions" }, button("Cancel", refresh), submitButton("Save"));
-  return h("div", { class: "padded" }, form(save, field("Content", content, hint), field("Description", description), buttons));
+  return h(
+    "div",
+    { class: "padded" },
+    form(save, field("Content", content, hint), field("Description", description), buttons),
+  );
 }
 
 async function togglePin(entry) {
@@ -61,5 +76,13 @@ async function togglePin(entry) {
 async function deleteEntry({ name, etag, actor_id: actor }) {
   await remove(name, { etag });
   go(address(rootOf(name), { actor }));
-  toast(h("span", {}, "The entry was deleted. You can bring it back from ", link("the history", `${rootOf(name)}/changes`, { actor }), "."));
+  toast(
+    h(
+      "span",
+      {},
+      "The entry was deleted. You can bring it back from ",
+      link("the history", `${rootOf(name)}/changes`, { actor }),
+      ".",
+    ),
+  );
 }

@@ -37,7 +37,13 @@ function factRow(entry, { text, sources = [] }, index) {
       "a",
       { class: "source", href: href(source) },
       icon("conversation"),
-      h("span", {}, source.quote !== text && [h("q", {}, source.quote), " "], `Said in ${idOf(source.session)}`, source.event_time && [", ", time(source.event_time)]),
+      h(
+        "span",
+        {},
+        source.quote !== text && [h("q", {}, source.quote), " "],
+        `Said in ${idOf(source.session)}`,
+        source.event_time && [", ", time(source.event_time)],
+      ),
     );
   const citations = sources.map(citation);
   const others = citations.splice(SHOWN_SOURCES);

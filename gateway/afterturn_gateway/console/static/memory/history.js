@@ -24,7 +24,8 @@ export async function changePage({ name }) {
 
 export async function changeList(store, query) {
   const { items, next } = await list(`${store}/changes`, "memory_changes", { page_size: 20, ...query });
-  if (!items.length) return empty("No changes yet", "Run a pipeline or write an entry. Every write appears here as a diff.");
+  if (!items.length)
+    return empty("No changes yet", "Run a pipeline or write an entry. Every write appears here as a diff.");
   const changes = await Promise.all(items.map((change) => get(change.name)));
   return [changes.map(changeCard), pager(next)];
 }
@@ -39,12 +40,22 @@ function changeCard(change) {
     toast("The change was undone.");
   }
 
-  const title = h("div", { class: "title" }, h("h3", {}, link(`Change ${idOf(change.name)}`, change.name)), change.reverted && badge("Undone"));
+  const title = h(
+    "div",
+    { class: "title" },
+    h("h3", {}, link(`Change ${idOf(change.name)}`, change.name)),
+    change.reverted && badge("Undone"),
+  );
   const actor = link(change.actor_id, rootOf(change.name), { actor: change.actor_id });
   return h(
     "article",
     { class: "card" },
-    h("header", {}, h("div", {}, title, h("small", {}, origin(change), " · ", actor, " · ", time(change.create_time))), !change.reverted && button("Undo", undo)),
+    h(
+      "header",
+      {},
+      h("div", {}, title, h("small", {}, origin(change), " · ", actor, " · ", time(change.create_time))),
+      !change.reverted && button("Undo", undo),
+    ),
     change.entries?.map(entryDiff),
   );
 }

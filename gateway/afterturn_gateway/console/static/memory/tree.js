@@ -14,16 +14,29 @@ export function entryTree(entries, current) {
     const files = members.filter((entry) => segments(entry).length === 1);
     const nested = members.filter((entry) => segments(entry).length > 1);
     const folders = [...Map.groupBy(nested, (entry) => segments(entry)[0])];
-    return h("ul", {}, folders.map(([name, inside]) => folder(name, inside, depth)), files.map(file));
+    return h(
+      "ul",
+      {},
+      folders.map(([name, inside]) => folder(name, inside, depth)),
+      files.map(file),
+    );
   }
 
   function folder(name, inside, depth) {
     const open = entries.length <= OPEN_UP_TO || inside.some((entry) => entry.name === current);
-    return h("li", {}, h("details", { open }, h("summary", {}, icon("folder"), h("span", {}, name)), level(inside, depth + 1)));
+    return h(
+      "li",
+      {},
+      h("details", { open }, h("summary", {}, icon("folder"), h("span", {}, name)), level(inside, depth + 1)),
+    );
   }
 
   function file(entry) {
-    const attributes = { href: address(entry.name), title: entry.path, "aria-current": entry.name === current && "page" };
+    const attributes = {
+      href: address(entry.name),
+      title: entry.path,
+      "aria-current": entry.name === current && "page",
+    };
     const scope = entry.session_id && h("small", {}, entry.session_id);
     return h("li", {}, h("a", attributes, icon(entry.pinned ? "pin" : "file"), h("span", {}, idOf(entry.path)), scope));
   }

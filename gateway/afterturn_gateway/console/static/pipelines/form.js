@@ -40,17 +40,32 @@ function settingFields({ display_name: displayName, dreamer_policy: policy = {} 
   const instructions = h("textarea", { name: "instructions", rows: 3 }, policy.instructions);
   return [
     pair(
-      field("Display name", h("input", { name: "display_name", value: displayName, placeholder: "Made from the stores' ids" })),
+      field(
+        "Display name",
+        h("input", { name: "display_name", value: displayName, placeholder: "Made from the stores' ids" }),
+      ),
       field("Model", input("model", { placeholder: "The server's default" })),
     ),
     field("Instructions", instructions, "What to keep and how to lay it out. The model builtin cannot follow them."),
     pair(
-      field("Trigger", select("trigger", Object.entries(TRIGGERS), policy.trigger), "Always on distils actors as they talk."),
+      field(
+        "Trigger",
+        select("trigger", Object.entries(TRIGGERS), policy.trigger),
+        "Always on distils actors as they talk.",
+      ),
       field("Schedule", input("schedule", { placeholder: "30 2 * * *" }), "Cron, in UTC. Empty: every 24 hours."),
     ),
     pair(
-      field("Session filter", input("session_filter", { placeholder: 'metadata.channel = "support"' }), "Empty: every session."),
-      field("Budget per run", input("max_tokens_per_run", { type: "number", min: 0 }), "In model tokens. Empty: no cap."),
+      field(
+        "Session filter",
+        input("session_filter", { placeholder: 'metadata.channel = "support"' }),
+        "Empty: every session.",
+      ),
+      field(
+        "Budget per run",
+        input("max_tokens_per_run", { type: "number", min: 0 }),
+        "In model tokens. Empty: no cap.",
+      ),
     ),
   ];
 }

@@ -8,7 +8,11 @@ const newPipelineButton = () => button("New pipeline", createPipeline, "primary"
 export async function pipelinesPage({ query }) {
   const { items, next } = await list("memory-pipelines", "memory_pipelines", { page_token: query.page });
   const about = "A pipeline reads a session store and keeps a memory store up to date.";
-  return page({ title: "Pipelines", about, actions: items.length > 0 && newPipelineButton() }, pipelineTable(items), pager(next));
+  return page(
+    { title: "Pipelines", about, actions: items.length > 0 && newPipelineButton() },
+    pipelineTable(items),
+    pager(next),
+  );
 }
 
 export function pipelineTable(pipelines) {

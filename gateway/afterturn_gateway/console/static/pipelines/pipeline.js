@@ -17,7 +17,11 @@ export async function pipelinePage({ name, query, signal }) {
   const runs = region(runTable).show(firstRuns);
   // A schedule or a trigger may start a run at any time.
   poll(signal, async () => Boolean(runs.show(await readRuns())));
-  const heading = { trail: [link("Pipelines", "memory-pipelines")], title: pipeline.display_name, actions: actions(pipeline) };
+  const heading = {
+    trail: [link("Pipelines", "memory-pipelines")],
+    title: pipeline.display_name,
+    actions: actions(pipeline),
+  };
   return page(heading, settings(pipeline), section("Runs", runs));
 }
 
@@ -36,7 +40,12 @@ function actions(pipeline) {
   }
 
   return [
-    h("label", { class: "option", title: "Ignore checkpoints and read every session again" }, fromStart, "From the start"),
+    h(
+      "label",
+      { class: "option", title: "Ignore checkpoints and read every session again" },
+      fromStart,
+      "From the start",
+    ),
     button("Run", () => start(false), "primary"),
     button("Dry run", () => start(true)),
     button("Edit", () => editPipeline(pipeline)),
@@ -57,12 +66,14 @@ function settings({ dreamer_policy: policy, ...pipeline }) {
     ["Session filter", policy.session_filter && h("code", {}, policy.session_filter)],
     ["Budget per run", policy.max_tokens_per_run && count(policy.max_tokens_per_run, "token")],
   ];
-  const instructions = policy.instructions && properties([["Instructions", h("p", { class: "text" }, policy.instructions)]], "columns");
+  const instructions =
+    policy.instructions && properties([["Instructions", h("p", { class: "text" }, policy.instructions)]], "columns");
   return h("div", { class: "card padded stack" }, properties(pairs, "columns"), instructions);
 }
 
 function runTable({ items, next }) {
-  if (!items.length) return empty("No runs yet", "Start with a dry run: it shows what would be remembered, and writes nothing.");
+  if (!items.length)
+    return empty("No runs yet", "Start with a dry run: it shows what would be remembered, and writes nothing.");
   const runs = table(items, {
     Run: (run) => link(`Run ${idOf(run.name)}`, run.name),
     State: runBadges,

@@ -20,12 +20,21 @@ export function resultList(store, { items, next, isRunning, isFiltered }) {
 }
 
 function resultCard(store, { actor_id: actor, state, error, stats = {}, changes = [], more_remain: moreRemain }) {
-  const figures = [entryCounts(stats), `${count(stats.items_read, "item")} read`, tokensUsed(stats) && count(tokensUsed(stats), "token")];
+  const figures = [
+    entryCounts(stats),
+    `${count(stats.items_read, "item")} read`,
+    tokensUsed(stats) && count(tokensUsed(stats), "token"),
+  ];
   const remark = EXPLANATIONS[state] ?? (moreRemain && "More items remain for the next run.");
   return h(
     "article",
     { class: "card" },
-    h("header", {}, h("div", { class: "title" }, h("h3", {}, link(actor, store, { actor })), stateBadge(state)), h("small", {}, figures.filter(Boolean).join(" · "))),
+    h(
+      "header",
+      {},
+      h("div", { class: "title" }, h("h3", {}, link(actor, store, { actor })), stateBadge(state)),
+      h("small", {}, figures.filter(Boolean).join(" · ")),
+    ),
     error && h("div", { class: "padded" }, h("p", { class: "note bad" }, error)),
     changes.map((change) => change.entries?.map(entryDiff)),
     remark && h("p", { class: "padded muted" }, remark),

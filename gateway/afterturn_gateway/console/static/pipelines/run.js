@@ -66,12 +66,22 @@ function summaryView(run) {
     ["Facts rejected", stats.facts_rejected && number(stats.facts_rejected)],
     ["Unreadable items", stats.items_unreadable && number(stats.items_unreadable)],
   ];
-  const progress = { "aria-label": "Progress", max: stats.actors_total, value: stats.actors_total > 0 && actorsDone(stats) };
+  const progress = {
+    "aria-label": "Progress",
+    max: stats.actors_total,
+    value: stats.actors_total > 0 && actorsDone(stats),
+  };
   return [
     run.error && errorNote(run.error),
     isPreview(run) && note("This is a preview. Nothing is written to memory until you apply it."),
     run.notices?.map((notice) => note(notice)),
-    h("div", { class: "card padded stack" }, properties(figures, "columns figures"), run.state === "RUNNING" && h("progress", progress), properties(details, "columns")),
+    h(
+      "div",
+      { class: "card padded stack" },
+      properties(figures, "columns figures"),
+      run.state === "RUNNING" && h("progress", progress),
+      properties(details, "columns"),
+    ),
   ];
 }
 
@@ -79,5 +89,8 @@ function summaryView(run) {
 function stateFilter(name, phase, current) {
   const states = phase === "DISTIL" ? ["FAILED"] : ["FAILED", "CONFLICT"];
   const label = (state) => ({ FAILED: "With errors", CONFLICT: "With conflicts" })[state] ?? "All";
-  return tabs([undefined, ...states].map((state) => [label(state), address(name, { state })]), label(current));
+  return tabs(
+    [undefined, ...states].map((state) => [label(state), address(name, { state })]),
+    label(current),
+  );
 }

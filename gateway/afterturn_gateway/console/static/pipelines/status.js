@@ -3,7 +3,14 @@
 import { badge } from "../ui/feedback.js";
 import { number, sentenceCase } from "../ui/format.js";
 
-const TONES = { RUNNING: "busy", PENDING: "busy", SUCCEEDED: "good", FAILED: "bad", CONFLICT: "bad", DEFERRED: "warning" };
+const TONES = {
+  RUNNING: "busy",
+  PENDING: "busy",
+  SUCCEEDED: "good",
+  FAILED: "bad",
+  CONFLICT: "bad",
+  DEFERRED: "warning",
+};
 const PHASES = {
   APPLY: { RUNNING: "Applying", SUCCEEDED: "Applied", FAILED: "Not fully applied", CANCELLED: "Not fully applied" },
   REVERT: { RUNNING: "Undoing", SUCCEEDED: "Undone", FAILED: "Not fully undone" },

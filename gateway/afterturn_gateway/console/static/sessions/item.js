@@ -19,7 +19,13 @@ export function itemView(session, item, turns, source) {
     rawButton.ariaExpanded = !raw.hidden;
     if (raw.hidden) return;
     const reading = readItemJson(session.name, item.item_id);
-    fill(raw, await reading.then((json) => longText("pre", json), (error) => errorNote(error.message)));
+    fill(
+      raw,
+      await reading.then(
+        (json) => longText("pre", json),
+        (error) => errorNote(error.message),
+      ),
+    );
   }
 
   async function fork() {
@@ -50,5 +56,10 @@ function turnView({ role, text = "", tool_name: tool }, quote) {
   if (SPOKEN.has(role)) {
     return h("div", { class: `turn ${role.toLowerCase()}` }, h("small", {}, speaker), longText("p", text, quote));
   }
-  return h("details", { class: "folded" }, h("summary", {}, speaker, " ", tool && h("code", {}, tool)), longText("pre", text));
+  return h(
+    "details",
+    { class: "folded" },
+    h("summary", {}, speaker, " ", tool && h("code", {}, tool)),
+    longText("pre", text),
+  );
 }

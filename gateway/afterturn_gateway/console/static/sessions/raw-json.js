@@ -6,7 +6,8 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
 
 export async function readItemJson(session, itemId) {
   const page = await getText(`${session}/items`, { start_item_id: itemId, page_size: 1 });
-  if (JSON.parse(page).session_items?.[0]?.item_id !== itemId) throw new Error("This item has been removed. Reload the page.");
+  if (JSON.parse(page).session_items?.[0]?.item_id !== itemId)
+    throw new Error("This item has been removed. Reload the page.");
   return indent(page.slice(page.indexOf("[") + 1, page.lastIndexOf("]")));
 }
 

@@ -60,7 +60,10 @@ function beliefCard({ entry, text, quote }, source) {
 
 function detailsCard(session, { earlier, later }) {
   const sibling = (id) => id && link(id, `${rootOf(session.name)}/sessions/${id}`);
-  const jumps = [earlier && link("Go to the start", session.name, { from: "start" }), later && link("Go to the end", session.name)];
+  const jumps = [
+    earlier && link("Go to the start", session.name, { from: "start" }),
+    later && link("Go to the end", session.name),
+  ];
   return h(
     "section",
     { class: "card padded stack" },

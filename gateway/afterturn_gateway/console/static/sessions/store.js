@@ -10,7 +10,8 @@ import { badge } from "../ui/feedback.js";
 import { number, time } from "../ui/format.js";
 import { beside, empty, page, pager, table } from "../ui/layout.js";
 
-const ERASURE = "All of this actor's sessions in this store will be deleted. Memory made from them stays in its own store.";
+const ERASURE =
+  "All of this actor's sessions in this store will be deleted. Memory made from them stays in its own store.";
 
 export async function sessionStorePage({ name, query }) {
   const { actor } = query;
@@ -21,19 +22,41 @@ export async function sessionStorePage({ name, query }) {
     list(`${rootOf(name)}/sessions`, "sessions", { filter, page_token: query.page }),
   ]);
   const heading = actor
-    ? { trail: storeTrail(store.name), title: actor, actions: sessions.items.length > 0 && eraseButton(store.name, actor, ERASURE) }
+    ? {
+        trail: storeTrail(store.name),
+        title: actor,
+        actions: sessions.items.length > 0 && eraseButton(store.name, actor, ERASURE),
+      }
     : { trail: storeTrail("session-stores"), title: idOf(store.name), about: store.description };
   if (!actors.items.length) {
-    const advice = ["Point an agent at this store, or bring in past conversations with ", h("code", {}, "afterturn import"), "."];
+    const advice = [
+      "Point an agent at this store, or bring in past conversations with ",
+      h("code", {}, "afterturn import"),
+      ".",
+    ];
     return page(heading, empty("No sessions yet", advice));
   }
-  return page(heading, beside(actorList(store.name, actors, actor), sessionTable(sessions.items), pager(sessions.next)));
+  return page(
+    heading,
+    beside(actorList(store.name, actors, actor), sessionTable(sessions.items), pager(sessions.next)),
+  );
 }
 
 function actorList(store, { items, next }, current) {
   const choice = (label, actor, sessions) =>
-    h("li", {}, h("a", { href: address(store, { actor }), "aria-current": actor === current && "page" }, h("span", {}, label), sessions));
-  const choices = items.map((actor) => choice(actor.actor_id, actor.actor_id, h("small", { "aria-hidden": "true" }, number(actor.session_count))));
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        { href: address(store, { actor }), "aria-current": actor === current && "page" },
+        h("span", {}, label),
+        sessions,
+      ),
+    );
+  const choices = items.map((actor) =>
+    choice(actor.actor_id, actor.actor_id, h("small", { "aria-hidden": "true" }, number(actor.session_count))),
+  );
   return [
     actorLookup(store),
     h("nav", { class: "tree", "aria-label": "Whose sessions" }, h("ul", {}, choice("All actors"), choices)),

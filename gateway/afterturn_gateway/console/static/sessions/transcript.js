@@ -49,7 +49,12 @@ export function transcript(session, { items, earlier, later, opensAtEnd }, sourc
       else shown.push([view]);
     }
     const fold = (silent) =>
-      h("details", { class: "silent" }, h("summary", {}, `${count(silent.length, "item")} of reasoning or bookkeeping`), silent);
+      h(
+        "details",
+        { class: "silent" },
+        h("summary", {}, `${count(silent.length, "item")} of reasoning or bookkeeping`),
+        silent,
+      );
     return shown.map((each) => (Array.isArray(each) ? fold(each) : each));
   }
 
@@ -67,7 +72,13 @@ export function transcript(session, { items, earlier, later, opensAtEnd }, sourc
 
   const shown = views(items);
   if (opensAtEnd && earlier) shown.at(-1).classList.add("arrival");
-  return h("div", { class: "transcript" }, more("Show earlier", "desc", earlier), shown, more("Show later", "asc", later));
+  return h(
+    "div",
+    { class: "transcript" },
+    more("Show earlier", "desc", earlier),
+    shown,
+    more("Show later", "asc", later),
+  );
 }
 
 function keepingInPlace(element, change) {

@@ -21,7 +21,11 @@ async function perform(control, action, report) {
 
 /** The style is "primary", "danger" or "quiet". */
 export function button(label, action, style) {
-  const control = h("button", { type: "button", class: style, click: () => perform(control, action, toastError) }, label);
+  const control = h(
+    "button",
+    { type: "button", class: style, click: () => perform(control, action, toastError) },
+    label,
+  );
   return control;
 }
 

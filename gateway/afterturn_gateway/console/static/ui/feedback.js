@@ -20,5 +20,8 @@ export function toast(...content) {
 
 /** Stays until it is dismissed or the visitor moves on. */
 export function toastError(error) {
-  fill(region, errorNote([h("span", {}, error.message), h("button", { class: "quiet", click: clearToast }, "Dismiss")]));
+  fill(
+    region,
+    errorNote([h("span", {}, error.message), h("button", { class: "quiet", click: clearToast }, "Dismiss")]),
+  );
 }

@@ -2,7 +2,8 @@ const SVG = "http://www.w3.org/2000/svg";
 
 // Strokes on a grid of 16 by 16.
 const PATHS = {
-  conversation: "M3.5 2.5h9a1.5 1.5 0 0 1 1.5 1.5v5.5a1.5 1.5 0 0 1-1.5 1.5H7.5l-3 2.5V11h-1A1.5 1.5 0 0 1 2 9.5V4a1.5 1.5 0 0 1 1.5-1.5z",
+  conversation:
+    "M3.5 2.5h9a1.5 1.5 0 0 1 1.5 1.5v5.5a1.5 1.5 0 0 1-1.5 1.5H7.5l-3 2.5V11h-1A1.5 1.5 0 0 1 2 9.5V4a1.5 1.5 0 0 1 1.5-1.5z",
   file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
   folder: "M2 3.5h4l1.5 2H14V13H2z",
   funnel: "M2 3h12L9.5 8.5V13l-3 1V8.5z",

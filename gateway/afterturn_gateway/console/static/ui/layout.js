@@ -12,7 +12,12 @@ export function page({ trail, title, status, about, actions }, ...content) {
     h(
       "header",
       {},
-      h("div", {}, h("div", { class: "title" }, h("h1", {}, title), status), about && h("p", { class: "muted" }, about)),
+      h(
+        "div",
+        {},
+        h("div", { class: "title" }, h("h1", {}, title), status),
+        about && h("p", { class: "muted" }, about),
+      ),
       h("div", { class: "actions" }, actions),
     ),
     content,
@@ -31,7 +36,8 @@ export const empty = (title, advice, action) =>
 /** `columns` maps each heading to the function that makes its cell from a row. */
 export function table(rows, columns) {
   const headings = Object.keys(columns).map((heading) => h("th", { scope: "col" }, heading));
-  const cells = (row) => Object.entries(columns).map(([heading, cell]) => h("td", { "data-heading": heading }, cell(row)));
+  const cells = (row) =>
+    Object.entries(columns).map(([heading, cell]) => h("td", { "data-heading": heading }, cell(row)));
   const body = rows.map((row) => h("tr", {}, cells(row)));
   return h("div", { class: "card" }, h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body)));
 }
@@ -39,7 +45,11 @@ export function table(rows, columns) {
 /** Takes pairs of term and value, and leaves out those without a value. */
 export function properties(pairs, style = "properties") {
   const given = pairs.filter(([, value]) => value);
-  return h("dl", { class: style }, given.map(([term, value]) => h("div", {}, h("dt", {}, term), h("dd", {}, value))));
+  return h(
+    "dl",
+    { class: style },
+    given.map(([term, value]) => h("div", {}, h("dt", {}, term), h("dd", {}, value))),
+  );
 }
 
 /** Takes pairs of label and link, and the label of the current one. */

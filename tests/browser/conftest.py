@@ -1,0 +1,75 @@
+import os
+import shutil
+from urllib.parse import quote, urlencode
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.scripted_model import keep_everything, scripted_model
+from tests.support.stack import create_database, running
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+async def endpoint():
+    async with scripted_model() as model:
+        yield model
+
+
+@pytest.fixture
+def model(endpoint):
+    """Keeps every sentence until a test gives it another script."""
+    yield endpoint
+    endpoint.script = keep_everything
+
+
+@pytest.fixture(scope="session")
+async def stack(postgres, endpoint):
+    async with running(await create_database(postgres), llm_model="scripted", llm_base_url=endpoint.url) as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "These tests need `chromium` on PATH. On Debian: apt-get install chromium"
+    async with async_playwright() as playwright:
+        # Chromium's sandbox refuses to run as root.
+        yield await playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.geteuid() != 0, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+async def page(browser, stack):
+    """Fails its test on a script error, a breach of the security policy, or a request to another server."""
+    faults = []
+    async with await browser.new_context(base_url=stack.url, locale="en-US") as context:
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("request", lambda request: request.url.startswith(f"{stack.url}/") or faults.append(request.url))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield await context.new_page()
+    assert not faults
+
+
+@pytest.fixture
+def visit(page, stack):
+    """Follows a link to a resource, and signs in the first time."""
+
+    async def open_link(name, token=stack.token, **query):
+        is_first = page.url == "about:blank"
+        await page.goto(f"/console/{quote(name)}?{urlencode(query)}".removesuffix("?"))
+        if is_first:
+            await page.get_by_label("Token").fill(token)
+            await page.keyboard.press("Enter")
+
+    return open_link
+
+
+@pytest.fixture
+def press(page):
+    async def press_button(name, within=page):
+        await within.get_by_role("button", name=name, exact=True).first.click()
+
+    return press_button
