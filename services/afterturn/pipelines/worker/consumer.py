@@ -8,7 +8,7 @@ from datetime import timedelta
 from functools import partial
 
 from pgqueuer import QueueManager
-from pgqueuer.errors import FailingListenerError, RetryRequested
+from pgqueuer.errors import RetryRequested
 from pgqueuer.models import Context, Job
 
 from afterturn.db.database import Database
@@ -48,15 +48,7 @@ async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover
 
 
 async def _run(manager: QueueManager, takeover_seconds: float) -> None:
-    running = asyncio.create_task(
-        manager.run(
-            dequeue_timeout=_POLL,
-            batch_size=_BATCH_SIZE,
-            heartbeat_timeout=timedelta(seconds=takeover_seconds),
-            shutdown_on_listener_failure=True,
-            log_aggregation_interval=timedelta(0),
-        )
-    )
+    running = asyncio.create_task(_listen_and_run(manager, takeover_seconds))
     # PgQueuer sets this itself when its listener has gone deaf.
     running.add_done_callback(lambda _: manager.shutdown.set())
     try:
@@ -67,9 +59,20 @@ async def _run(manager: QueueManager, takeover_seconds: float) -> None:
         for context in manager.job_context.values():
             context.cancellation.cancel()
         (error,) = await asyncio.gather(running, return_exceptions=True)
-    # A deaf listener is most often only a busy process.
-    level = logging.INFO if isinstance(error, FailingListenerError) else logging.WARNING
-    log.log(level, "reconnecting to the job queue", extra={"error": type(error).__name__})
+    log.warning("lost the job queue, reconnecting", extra={"error": type(error).__name__})
+
+
+async def _listen_and_run(manager: QueueManager, takeover_seconds: float) -> None:
+    async with manager.queries.driver as driver:
+        # PgQueuer probes its listener before it listens, and takes the lost probe for deafness.
+        await driver.add_listener(manager.channel, lambda _: None)
+        await manager.run(
+            dequeue_timeout=_POLL,
+            batch_size=_BATCH_SIZE,
+            heartbeat_timeout=timedelta(seconds=takeover_seconds),
+            shutdown_on_listener_failure=True,
+            log_aggregation_interval=timedelta(0),
+        )
 
 
 async def _do(manager: QueueManager, handler: Handler, job: Job, context: Context) -> None:
