@@ -154,6 +154,10 @@ async def test_a_locked_session_does_not_hold_up_the_others(database_url):
         await asyncio.gather(*waiting)
 
 
+async def newest(api, session):
+    return [item["data"] for item in (await api("GET", f"{session}/items"))["session_items"]]
+
+
 async def test_replicas_start_together_and_see_each_others_writes(database_url):
     async with AsyncExitStack() as stack:
         settings = ServerSettings(database_url=database_url, admin_token=ADMIN_TOKEN, port=0, grpc_port=None)
@@ -163,10 +167,13 @@ async def test_replicas_start_together_and_see_each_others_writes(database_url):
         one, other = (Api(RestTransport(http, f"http://127.0.0.1:{port}"), ADMIN_TOKEN) for port in ports)
         store = await one.session_store()
         session = await one.session(store, "a", 1, session_id="s")
-        assert await other.history(session) == [1]
+        assert await newest(other, session) == [1]
         await one.append(session, 2)
-        assert await other.history(session) == [1, 2]
+        await other.append(session, 3)
+        assert await newest(other, session) == [3, 2, 1]
+        await one("POST", f"{session}/items:pop")
+        assert await newest(other, session) == [2, 1]
         await one("DELETE", store)
         await one("POST", "session-stores", session_store_id=store.partition("/")[2])
         await one.session(store, "a", 3, session_id="s")
-        assert await other.history(session) == [3]
+        assert await newest(other, session) == [3]

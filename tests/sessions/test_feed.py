@@ -2,6 +2,8 @@ import pytest
 
 from afterturn.errors import NotFound, PermissionDenied
 from afterturn.rpc.call import Credentials, acting_for
+from afterturn.sessions.item_forms import NewItem
+from afterturn.sessions.item_queries import Append, append
 from afterturn.v1 import session_feed_pb2 as pb
 from tests.support.api import eventually
 
@@ -54,7 +56,7 @@ async def test_only_sessions_with_new_items_are_listed(rest, sessions, feed):
 async def test_an_append_that_commits_late_is_not_missed(rest, stack, sessions, feed):
     late = await rest.session(sessions, "a", session_id="late")
     async with stack.db.transaction() as connection:
-        await connection.execute("SELECT sessions.append_items($1, 'late', '{1}', NULL, NULL, NULL, NULL)", feed.uid)
+        await append(connection, [Append((feed.uid, "late"), [NewItem("1", None, None)], "", None)], wait=True)
         prompt = await rest.session(sessions, "b", 1)
         assert [session.name for session in await feed.changed()] == [prompt]
     assert late in [session.name for session in await feed.changed()]

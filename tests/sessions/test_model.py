@@ -94,6 +94,13 @@ class Machine:
         for member in family if status == 200 else []:
             del self.sessions[member]
 
+    async def read_tail(self, name):
+        """Always the same size, which is what the server keeps ready."""
+        page = await self.expect(200 if name in self.sessions else 404, "GET", f"/{name}/items", page_size=3)
+        items = self.sessions[name].items if name in self.sessions else []
+        assert [item["data"] for item in page.get("session_items", [])] == [data for data, _ in items[:-4:-1]]
+        assert ("next_page_token" in page) == (len(items) > 3)
+
     async def compare(self, name):
         listed = await self.api.every(f"{self.store}/sessions", "sessions", page_size=self.random.randint(2, 6))
         assert sorted((s["session_id"], int(s["revision"]), int(s["item_count"])) for s in listed) == sorted(
@@ -110,7 +117,9 @@ class Machine:
 async def test_the_store_behaves_like_its_model(api, sessions, seed):
     machine = Machine(api, sessions, seed)
     weights = {"create": 3, "append": 8, "pop": 3, "clear": 1, "fork": 3, "delete": 2, "compare": 4}
-    for operation in machine.random.choices(list(weights), list(weights.values()), k=200):
-        await getattr(machine, operation)(machine.random.choice(IDS))
+    for operation in machine.random.choices(list(weights), list(weights.values()), k=150):
+        name = machine.random.choice(IDS)
+        await getattr(machine, operation)(name)
+        await machine.read_tail(name)
     for name in IDS:
         await machine.compare(name)

@@ -69,3 +69,21 @@ async def test_receipts_last_24_hours(rest, stack, sessions):
     for request_id in (young, old):
         await rest.append(session, request_id, request_id=request_id)
     assert await rest.history(session) == [young, old, old]
+
+
+async def test_appends_that_share_a_commit_keep_their_own_outcomes(rest, sessions):
+    names = [await rest.session(sessions, "a") for _ in range(12)]
+    await rest.append(names[3], "first", request_id="r")
+    await rest("DELETE", names[7])
+
+    def body(n):
+        items = [{"data": [n, i], "dedupe_key": "k" if n % 3 == 2 else ""} for i in range(n % 4 + 1)]
+        return {"items": items, "request_id": "r", "expected_revision": 9 if n == 5 else None}
+
+    answers = await asyncio.gather(
+        *(rest.send("POST", f"{name}/items:append", body(n)) for n, name in enumerate(names))
+    )
+    assert [status for status, _ in answers] == [{5: 409, 7: 404}.get(n, 200) for n in range(12)]
+    for n in set(range(12)) - {7}:
+        stored = [[n, i] for i in range(1 if n % 3 == 2 else n % 4 + 1)]
+        assert await rest.history(names[n]) == {3: ["first"], 5: []}.get(n, stored)

@@ -1,7 +1,7 @@
 """Items as requests bring them, and in each form that an answer can take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -48,11 +48,23 @@ def from_request(index: int, item: pb.SessionItem) -> NewItem:
     return NewItem(item.data_json or _text_of_value(index, item), event_time, item.dedupe_key or None)
 
 
-def to_json_page(session_uid: int, items: Sequence[StoredItem]) -> bytes:
-    prefix, raw = item_id(session_uid, 0)[:-1], msgspec.Raw
-    return msgspec.json.encode(
-        [_RestItem(f"{prefix}{seq}", raw(data), created, happened, key) for seq, data, created, happened, key in items]
-    )
+def render(session_uid: int, item: StoredItem, form: "pb.ItemFormat.V") -> bytes:
+    """An item's part of a page: a JSON object, or a response that holds only this item."""
+    if form != pb.ITEM_FORMAT_JSON_PAGE:
+        return pb.ListSessionItemsResponse(session_items=[to_message(session_uid, item, form)]).SerializeToString()
+    seq, data, created, happened, key = item
+    return msgspec.json.encode(_RestItem(item_id(session_uid, seq), msgspec.Raw(data), created, happened, key))
+
+
+def json_array(pieces: Iterable[bytes]) -> str:
+    return f"[{b','.join(pieces).decode()}]"
+
+
+def to_list_response(pieces: list[bytes], form: "pb.ItemFormat.V") -> pb.ListSessionItemsResponse:
+    if pieces and form == pb.ITEM_FORMAT_JSON_PAGE:
+        return pb.ListSessionItemsResponse(session_items_json=json_array(pieces))
+    # Serialized messages, one after another, parse as one whose lists are joined.
+    return pb.ListSessionItemsResponse.FromString(b"".join(pieces))
 
 
 def to_message(session_uid: int, item: StoredItem, form: "pb.ItemFormat.V") -> pb.SessionItem:

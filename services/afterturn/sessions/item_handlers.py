@@ -1,10 +1,12 @@
 """SessionStore: a session's items."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access.stores import Store, StoreCatalog
+from afterturn.db.batching import Batcher
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
@@ -13,11 +15,15 @@ from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.sessions import item_forms as forms
 from afterturn.sessions import item_queries as queries
 from afterturn.sessions import locating, ordering
+from afterturn.sessions.item_queries import Append, SessionKey
+from afterturn.sessions.tails import ItemPage, Tails
 from afterturn.sessions.turns import Turns
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
 
 Write = pb.AppendSessionItemsRequest | pb.PopSessionItemRequest | pb.ClearSessionItemsRequest
+
+_SHARED_APPEND_BYTES = 32 * 1024
 
 
 class ItemHandlers:
@@ -25,94 +31,91 @@ class ItemHandlers:
         self._db = db
         self._stores = stores
         self._turns = turns
+        self._tails = Tails(db)
+        self._appends: Batcher[Append, Row] = Batcher(partial(queries.append, db, wait=False))
 
     async def AppendSessionItems(
         self, request: pb.AppendSessionItemsRequest, call: Call
     ) -> pb.AppendSessionItemsResponse:
         sent = [forms.from_request(index, item) for index, item in enumerate(request.items)]
-        receipt = await self._write(
-            request,
-            call,
-            lambda store, id_, expected: queries.append(self._db, store, id_, sent, request.request_id, expected),
-        )
-        uid, stored = receipt["uid"], await self._stored(sent, receipt)
-        form = request.item_format
-        if form == pb.ITEM_FORMAT_JSON_PAGE:
-            page = forms.to_json_page(uid, stored).decode()
-            return pb.AppendSessionItemsResponse(session_items_json=page, revision=receipt["revision"])
-        if sum(len(item.data) for item in sent) > PAGE_BYTES:
-            form = pb.ITEM_FORMAT_IDS_ONLY
-        echo = [forms.to_message(uid, item, form) for item in stored]
-        if sum(item.ByteSize() for item in echo) > PAGE_BYTES:
-            echo = [forms.to_message(uid, item, pb.ITEM_FORMAT_IDS_ONLY) for item in stored]
-        return pb.AppendSessionItemsResponse(session_items=echo, revision=receipt["revision"])
+        size = sum(len(item.data) for item in sent)
+
+        async def append(session: SessionKey, expected: int | None) -> Row | None:
+            work = Append(session, sent, request.request_id, expected)
+            # One that is large, or finds its session locked, goes alone and holds up nobody.
+            shared = await self._appends.submit(work) if size + 100 * len(sent) <= _SHARED_APPEND_BYTES else None
+            return shared or (await queries.append(self._db, [work], wait=True)).get(0)
+
+        session, receipt = await self._write(request, call, append)
+        stored = await self._stored(sent, receipt)
+        if receipt["outcome"] == "done":
+            self._tails.extend(session, receipt, stored)
+        return _echo(receipt, stored, request.item_format, size)
 
     async def ListSessionItems(self, request: pb.ListSessionItemsRequest, call: Call) -> pb.ListSessionItemsResponse:
         store_name, session_id = locating.split(request.parent)
         _, descending = ordering.parse(request.order_by, "create_time")
         page = Page(request, (request.parent, descending), _start(request, descending), maximum=1000)
-        wanted_uid, after_seq = page.after
+        resumed_by = "page_token" if request.page_token else "start_item_id" if request.start_item_id else ""
+        is_tail = descending and not resumed_by
 
-        async def read(store: Store) -> list[Row]:
-            if rows := await queries.list_items(self._db, store.uid, session_id, after_seq, descending, page.limit):
-                return rows
-            raise locating.missing(request.parent)
+        async def read(store: Store) -> ItemPage:
+            session = (store.uid, session_id)
+            if is_tail and (current := await self._tails.get(session, request.item_format, page.size)):
+                return current
+            rows = await queries.list_items(self._db, session, page.after[1], descending, page.limit)
+            if not rows:
+                raise locating.missing(request.parent)
+            items = _render_page(rows, request.item_format, page.size)
+            if is_tail:
+                self._tails.put(session, items)
+            return items
 
-        rows = await self._stores.within(store_name, call.principal, READ, read)
-        uid = rows[0]["uid"]
-        if (request.page_token or request.start_item_id) and wanted_uid != uid:
-            given = "page_token" if request.page_token else "start_item_id"
-            raise InvalidArgument(f"{given} does not belong to {request.parent}. List again without it.")
-        items = [row[:5] for row in rows[: page.size] if row[1] is not None]
-        if not items:
-            return pb.ListSessionItemsResponse()
-        response = pb.ListSessionItemsResponse()
-        if request.item_format == pb.ITEM_FORMAT_JSON_PAGE:
-            response.session_items_json = forms.to_json_page(uid, items).decode()
-        else:
-            form = request.item_format
-            messages = page.fill(items, lambda item: forms.to_message(uid, item, form), lambda item: (uid, item[0]))
-            response.session_items.extend(messages)
-        if page.next_token or len(items) < len(rows):
-            response.next_page_token = page.next_token or page.token((uid, items[-1][0]))
+        items = await self._stores.within(store_name, call.principal, READ, read)
+        if resumed_by and page.after[0] != items.uid:
+            raise InvalidArgument(f"{resumed_by} does not belong to {request.parent}. List again without it.")
+        response = forms.to_list_response(items.pieces, request.item_format)
+        if items.more:
+            response.next_page_token = page.token((items.uid, items.seqs[-1]))
         return response
 
     async def PopSessionItem(self, request: pb.PopSessionItemRequest, call: Call) -> pb.PopSessionItemResponse:
-        popped = await self._write(
-            request, call, lambda store, id_, expected: queries.pop(self._db, store, id_, request.request_id, expected)
+        _, popped = await self._write(
+            request, call, lambda session, expected: queries.pop(self._db, session, request.request_id, expected)
         )
         if popped["seq"] is None:
             return pb.PopSessionItemResponse()
         return pb.PopSessionItemResponse(item=forms.to_message(popped["uid"], popped[3:], request.item_format))
 
     async def ClearSessionItems(self, request: pb.ClearSessionItemsRequest, call: Call) -> Empty:
-        async def clear(store_uid: int, session_id: str, expected: int | None) -> Row | None:
+        async def clear(session: SessionKey, expected: int | None) -> Row | None:
             async with self._turns.bulk:
-                return await queries.clear(self._db, store_uid, session_id, expected)
+                return await queries.clear(self._db, session, expected)
 
         await self._write(request, call, clear)
         return Empty()
 
     async def _write(
-        self, request: Write, call: Call, statement: Callable[[int, str, int | None], Awaitable[Row | None]]
-    ) -> Row:
+        self, request: Write, call: Call, statement: Callable[[SessionKey, int | None], Awaitable[Row | None]]
+    ) -> tuple[SessionKey, Row]:
         store_name, session_id = locating.split(request.parent)
         expected = request.expected_revision if request.HasField("expected_revision") else None
 
-        async def write(store: Store) -> Row:
+        async def write(store: Store) -> tuple[SessionKey, Row]:
+            session = (store.uid, session_id)
             async with self._turns.writing(request.parent):
-                result = await statement(store.uid, session_id, expected)
+                result = await statement(session, expected)
             if result is None:
                 raise locating.missing(request.parent)
-            return result
+            return session, result
 
-        result = await self._stores.within(store_name, call.principal, WRITE, write)
+        session, result = await self._stores.within(store_name, call.principal, WRITE, write)
         if result["outcome"] == "stale":
             raise Aborted(
                 f"{request.parent} is at revision {result['revision']}, not expected_revision {expected}. "
                 "Read it again, then retry."
             )
-        return result
+        return session, result
 
     async def _stored(self, sent: list[forms.NewItem], receipt: Row) -> list[forms.StoredItem]:
         first_seq, count, kept = receipt["first_seq"], receipt["stored_count"], receipt["kept"]
@@ -127,6 +130,38 @@ class ItemHandlers:
             stored.update((row["seq"], row) for row in rows)
             return [stored[seq] for seq in sorted(stored)]
         return list(stored.values())
+
+
+def _echo(
+    receipt: Row, stored: list[forms.StoredItem], form: "pb.ItemFormat.V", size: int
+) -> pb.AppendSessionItemsResponse:
+    """A committed append must not fail because a gRPC client cannot read its answer."""
+    uid, response = receipt["uid"], pb.AppendSessionItemsResponse(revision=receipt["revision"])
+    if form == pb.ITEM_FORMAT_JSON_PAGE:
+        response.session_items_json = forms.json_array(forms.render(uid, item, form) for item in stored)
+        return response
+    echo = [forms.to_message(uid, item, form) for item in stored] if size <= PAGE_BYTES else []
+    if not echo or sum(item.ByteSize() for item in echo) > PAGE_BYTES:
+        echo = [forms.to_message(uid, item, pb.ITEM_FORMAT_IDS_ONLY) for item in stored]
+    response.session_items.extend(echo)
+    return response
+
+
+def _render_page(rows: list[Row], form: "pb.ItemFormat.V", size: int) -> ItemPage:
+    """Postgres has cut the page by the items' text. As Values they may be larger."""
+    first, room = rows[0], PAGE_BYTES
+    page = ItemPage(first["uid"], (first["revision"], first["last_activity_time"]), form, size, [], [], more=False)
+    for row in rows[:size]:
+        if row[1] is None:
+            break
+        piece = forms.render(page.uid, row[:5], form)
+        room -= len(piece)
+        if room < 0 and page.pieces:
+            break
+        page.seqs.append(row[0])
+        page.pieces.append(piece)
+    page.more = 0 < len(page.seqs) < len(rows)
+    return page
 
 
 def _start(request: pb.ListSessionItemsRequest, descending: bool) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """SQL for items. Writes are functions in the schema, so that each takes one round trip."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from afterturn.db.database import Queryable, Row
 from afterturn.limits import PAGE_BYTES
@@ -8,6 +8,16 @@ from afterturn.sessions.item_forms import NewItem
 
 # Room in a page for an item's id, times and field names.
 _ITEM_OVERHEAD_BYTES = 160
+
+# The store's uid and the session's id.
+SessionKey = tuple[int, str]
+
+
+class Append(NamedTuple):
+    session: SessionKey
+    items: list[NewItem]
+    request_id: str
+    expected: int | None
 
 
 def page_sql(session_uid: str, condition: str, direction: str, limit: str) -> str:
@@ -23,7 +33,8 @@ def page_sql(session_uid: str, condition: str, direction: str, limit: str) -> st
 def _list_sql(comparison: str, direction: str) -> str:
     page = page_sql("s.uid", f"seq {comparison} $3", direction, "$4")
     return f"""
-        SELECT i.seq, CASE WHEN i.fits THEN i.data END, i.create_time, i.event_time, i.dedupe_key, s.uid
+        SELECT i.seq, CASE WHEN i.fits THEN i.data END, i.create_time, i.event_time, i.dedupe_key,
+               s.uid, s.revision, s.last_activity_time
         FROM sessions.sessions s LEFT JOIN LATERAL ({page}) i ON true
         WHERE s.store_uid = $1 AND s.session_id = $2"""
 
@@ -31,11 +42,9 @@ def _list_sql(comparison: str, direction: str) -> str:
 _LIST = {True: _list_sql("<", "DESC"), False: _list_sql(">", "ASC")}
 
 
-async def list_items(
-    db: Queryable, store_uid: int, session_id: str, after_seq: int, descending: bool, limit: int
-) -> list[Row]:
+async def list_items(db: Queryable, session: SessionKey, after_seq: int, descending: bool, limit: int) -> list[Row]:
     """No row: no session. One with a NULL seq: no items. NULL data: the item is past the page's size."""
-    return await db.fetch(_LIST[descending], store_uid, session_id, after_seq, limit)
+    return await db.fetch(_LIST[descending], *session, after_seq, limit)
 
 
 async def items_between(db: Queryable, session_uid: int, first_seq: int, last_seq: int) -> list[Row]:
@@ -48,26 +57,30 @@ async def items_between(db: Queryable, session_uid: int, first_seq: int, last_se
     )
 
 
-async def append(
-    db: Queryable, store_uid: int, session_id: str, items: Sequence[NewItem], request_id: str, expected: int | None
-) -> Row | None:
-    texts, event_times, dedupe_keys = zip(*items, strict=True)
-    return await db.fetchrow(
-        "SELECT * FROM sessions.append_items($1, $2, $3, $4, $5, $6, $7)",
-        store_uid,
-        session_id,
+async def versions(db: Queryable, sessions: list[SessionKey]) -> dict[int, Row]:
+    rows = await db.fetch("SELECT * FROM sessions.versions($1, $2)", *zip(*sessions, strict=True))
+    return {row["index"]: row for row in rows}
+
+
+async def append(db: Queryable, appends: list[Append], *, wait: bool) -> dict[int, Row]:
+    """Receipts by position. A missing session has none, nor has a locked one without `wait`."""
+    texts, event_times, dedupe_keys = zip(*(item for each in appends for item in each.items), strict=True)
+    rows = await db.fetch(
+        "SELECT * FROM sessions.append_batch($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        *zip(
+            *((*each.session, each.request_id or None, each.expected, len(each.items)) for each in appends), strict=True
+        ),
         texts,
         event_times if any(event_times) else None,
         dedupe_keys if any(dedupe_keys) else None,
-        request_id or None,
-        expected,
+        wait,
     )
+    return {row["index"]: row for row in rows}
 
 
-async def pop(db: Queryable, store_uid: int, session_id: str, request_id: str, expected: int | None) -> Row | None:
-    query = "SELECT * FROM sessions.pop_item($1, $2, $3, $4)"
-    return await db.fetchrow(query, store_uid, session_id, request_id or None, expected)
+async def pop(db: Queryable, session: SessionKey, request_id: str, expected: int | None) -> Row | None:
+    return await db.fetchrow("SELECT * FROM sessions.pop_item($1, $2, $3, $4)", *session, request_id or None, expected)
 
 
-async def clear(db: Queryable, store_uid: int, session_id: str, expected: int | None) -> Row | None:
-    return await db.fetchrow("SELECT * FROM sessions.clear_items($1, $2, $3)", store_uid, session_id, expected)
+async def clear(db: Queryable, session: SessionKey, expected: int | None) -> Row | None:
+    return await db.fetchrow("SELECT * FROM sessions.clear_items($1, $2, $3)", *session, expected)

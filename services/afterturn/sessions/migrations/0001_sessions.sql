@@ -100,67 +100,92 @@ CREATE TABLE sessions.cleared_items (
 CREATE FUNCTION sessions.replay_hash(data text) RETURNS bigint LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN octet_length(data) <= 65536 THEN hashtextextended(data, 0) END;
 
--- Each function below is one round trip and one commit. It locks the session's row first, so its later statements
--- see every earlier write. It returns no row if there is no such session, and `stale` for a wrong revision.
-
-CREATE FUNCTION sessions.append_items(
-    store bigint, id text, texts text[], event_times timestamptz[], dedupe_keys text[], request text, expected bigint
-) RETURNS TABLE (
-    outcome text, uid bigint, revision bigint, first_seq bigint, create_time timestamptz, stored_count integer,
-    kept integer[]
-) LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
-DECLARE
-    first_position bigint;
+-- Where each of these sessions stands. `index` counts from 0.
+CREATE FUNCTION sessions.versions(stores bigint[], ids text[])
+RETURNS TABLE (index bigint, uid bigint, revision bigint, last_activity_time timestamptz)
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
 BEGIN
-    SELECT s.uid, s.revision, s.last_seq + 1, s.item_count, s.last_activity_time
-    INTO uid, revision, first_seq, first_position, create_time
-    FROM sessions.sessions s WHERE s.store_uid = store AND s.session_id = id FOR NO KEY UPDATE;
-    IF NOT FOUND THEN
-        RETURN;
-    END IF;
+    RETURN QUERY SELECT n - 1, s.* FROM unnest(stores, ids) WITH ORDINALITY AS wanted (store, id, n), LATERAL (
+        SELECT s.uid, s.revision, s.last_activity_time FROM sessions.sessions s
+        WHERE s.store_uid = store AND s.session_id = id LIMIT 1) s;
+END $$;
 
-    IF request IS NOT NULL THEN
-        RETURN QUERY SELECT 'repeated', r.session_uid, r.revision, r.first_seq, r.create_time, r.stored_count, r.kept
-        FROM sessions.append_receipts r WHERE r.session_uid = uid AND r.request_id = request;
-        IF FOUND THEN
-            RETURN;
+-- Each write below locks the session's row first, so its later statements see every earlier write. It returns no row
+-- if there is no such session. Its `outcome` is `done`, `repeated` for a known request id, or `stale` for a wrong
+-- revision.
+
+-- Makes several appends, of `counts` items each. Without `wait`, it passes over the sessions that are locked.
+CREATE FUNCTION sessions.append_batch(
+    stores bigint[], ids text[], requests text[], expected bigint[], counts integer[],
+    all_texts text[], all_event_times timestamptz[], all_keys text[], wait boolean
+) RETURNS TABLE (
+    index integer, outcome text, uid bigint, revision bigint, first_seq bigint, create_time timestamptz,
+    stored_count integer, kept integer[]
+) LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+DECLARE
+    taken integer := 0;
+    first_position bigint;
+    texts text[];
+    event_times timestamptz[];
+    keys text[];
+BEGIN
+    FOR a IN 1 .. cardinality(ids) LOOP
+        index := a - 1;
+        texts := all_texts[taken + 1 : taken + counts[a]];
+        event_times := all_event_times[taken + 1 : taken + counts[a]];
+        keys := all_keys[taken + 1 : taken + counts[a]];
+        kept := NULL;
+        taken := taken + counts[a];
+
+        IF wait THEN
+            PERFORM FROM sessions.sessions s WHERE s.store_uid = stores[a] AND s.session_id = ids[a] FOR NO KEY UPDATE;
         END IF;
-    END IF;
-    IF revision <> expected THEN
-        outcome := 'stale';
+        SELECT s.uid, s.revision, s.last_seq + 1, s.item_count, greatest(clock_timestamp(), s.last_activity_time)
+        INTO uid, revision, first_seq, first_position, create_time
+        FROM sessions.sessions s WHERE s.store_uid = stores[a] AND s.session_id = ids[a] FOR NO KEY UPDATE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND;
+
+        IF requests[a] IS NOT NULL THEN
+            RETURN QUERY
+            SELECT index, 'repeated', r.session_uid, r.revision, r.first_seq, r.create_time, r.stored_count, r.kept
+            FROM sessions.append_receipts r WHERE r.session_uid = uid AND r.request_id = requests[a];
+            CONTINUE WHEN FOUND;
+        END IF;
+        IF revision <> expected[a] THEN
+            outcome := 'stale';
+            RETURN NEXT;
+            CONTINUE;
+        END IF;
+
+        IF keys IS NOT NULL THEN
+            SELECT coalesce(array_agg(n ORDER BY n), '{}'), array_agg(data ORDER BY n),
+                   array_agg(event_time ORDER BY n), array_agg(key ORDER BY n)
+            INTO kept, texts, event_times, keys
+            FROM (SELECT *, min(n) OVER (PARTITION BY key) AS first_with_key
+                  FROM unnest(texts, event_times, keys) WITH ORDINALITY AS sent (data, event_time, key, n)) sent
+            WHERE key IS NULL OR n = first_with_key AND (
+                SELECT true FROM sessions.items i WHERE i.session_uid = uid AND i.dedupe_key = key COLLATE "C") IS NULL;
+        END IF;
+        stored_count := coalesce(cardinality(texts), 0);
+
+        IF stored_count > 0 THEN
+            revision := revision + 1;
+            INSERT INTO sessions.items (session_uid, seq, position, create_time, event_time, dedupe_key, data)
+            SELECT uid, first_seq + n - 1, first_position + n - 1, append_batch.create_time, event_time, key, data
+            FROM unnest(texts, event_times, keys) WITH ORDINALITY AS sent (data, event_time, key, n);
+            UPDATE sessions.sessions s
+            SET revision = append_batch.revision, last_seq = s.last_seq + stored_count,
+                item_count = s.item_count + stored_count, last_activity_time = append_batch.create_time,
+                change_xid = greatest(s.change_xid, pg_current_xact_id())
+            WHERE s.uid = append_batch.uid;
+        END IF;
+        IF requests[a] IS NOT NULL THEN
+            INSERT INTO sessions.append_receipts
+            VALUES (uid, revision, first_seq, create_time, stored_count, requests[a], kept);
+        END IF;
+        outcome := 'done';
         RETURN NEXT;
-        RETURN;
-    END IF;
-
-    IF dedupe_keys IS NOT NULL THEN
-        SELECT coalesce(array_agg(n ORDER BY n), '{}'), array_agg(data ORDER BY n),
-               array_agg(event_time ORDER BY n), array_agg(key ORDER BY n)
-        INTO kept, texts, event_times, dedupe_keys
-        FROM (SELECT *, min(n) OVER (PARTITION BY key) AS first_with_key
-              FROM unnest(texts, event_times, dedupe_keys) WITH ORDINALITY AS sent (data, event_time, key, n)) sent
-        WHERE key IS NULL OR (n = first_with_key AND (
-            SELECT true FROM sessions.items i WHERE i.session_uid = uid AND i.dedupe_key = key COLLATE "C") IS NULL);
-    END IF;
-    stored_count := coalesce(cardinality(texts), 0);
-    create_time := greatest(clock_timestamp(), create_time);
-
-    IF stored_count > 0 THEN
-        revision := revision + 1;
-        INSERT INTO sessions.items (session_uid, seq, position, create_time, event_time, dedupe_key, data)
-        SELECT uid, first_seq + n - 1, first_position + n - 1, append_items.create_time, event_time, key, data
-        FROM unnest(texts, event_times, dedupe_keys) WITH ORDINALITY AS sent (data, event_time, key, n);
-        UPDATE sessions.sessions s
-        SET revision = append_items.revision, last_seq = s.last_seq + stored_count,
-            item_count = s.item_count + stored_count, last_activity_time = append_items.create_time,
-            change_xid = greatest(s.change_xid, pg_current_xact_id())
-        WHERE s.uid = append_items.uid;
-    END IF;
-    IF request IS NOT NULL THEN
-        INSERT INTO sessions.append_receipts
-        VALUES (uid, revision, first_seq, create_time, stored_count, request, kept);
-    END IF;
-    outcome := 'done';
-    RETURN NEXT;
+    END LOOP;
 END $$;
 
 CREATE FUNCTION sessions.pop_item(store bigint, id text, request text, expected bigint) RETURNS TABLE (
