@@ -105,6 +105,19 @@ async def test_a_copied_example_is_rejected_unless_the_user_said_it():
     assert meant.facts == [prompts.EXAMPLE_FACTS[0]]
 
 
+@pytest.mark.parametrize(
+    ("written", "instructions", "stored"),
+    [
+        ("Má dvě kočky.", "", "Má dvě kočky."),
+        ("Has two cats.", "", "Mám dvě kočky."),
+        ("Has two cats.", "Write in English.", "Has two cats."),
+    ],
+)
+async def test_memory_stays_in_the_users_language_unless_instructed(written, instructions, stored):
+    async with scripted_model(in_turn(notes(note(written, 1)))) as model:
+        assert (await learn(model.url, "Mám dvě kočky.", instructions=instructions)).facts == [stored]
+
+
 async def test_no_secret_reaches_the_model_or_memory():
     memory = Memory()
     memory.write("/agent.md", "The wifi password is fig-Lantern-42\nLikes tea.")

@@ -54,6 +54,12 @@ def looks_english(text: str) -> bool:
     return bool(_ENGLISH.search(text))
 
 
+def slips_into_english(text: str, source: str) -> bool:
+    """Whether a text is in English although its source is plainly in another language."""
+    foreign = not looks_english(source) and any(letter.isalpha() and not letter.isascii() for letter in source)
+    return foreign and (looks_english(text) or (text.isascii() and share_found(text, source) < 0.5))
+
+
 def stems(text: str, letters: int = 5) -> list[str]:
     """The beginnings of the words that carry meaning: a crude stem that works in any language."""
     words = _WORD.findall(unicodedata.normalize("NFC", text).casefold())

@@ -18,7 +18,7 @@ from afterturn.pipelines.distil.contract import (
 from afterturn.pipelines.distil.model import prompts
 from afterturn.pipelines.distil.model.answers import LASTING_KINDS, Answer, Note, Notes, Review, answer_format, parse
 from afterturn.pipelines.distil.model.endpoint import Endpoint
-from afterturn.pipelines.distil.wording import share_found
+from afterturn.pipelines.distil.wording import share_found, slips_into_english
 
 ATTEMPTS = 3
 
@@ -35,12 +35,7 @@ class ModelDistiller:
     async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
         notes = await self._ask(prompts.DISTIL, guidance, prompts.show_conversation(turns, guidance), Notes)
         said = {sentence.number: sentence.text for turn in turns for sentence in turn.sentences}
-        # A copied example cites nothing that the user said, and the guards refuse it as such.
-        return [
-            Candidate(note.text, () if _copies_example(note, said) else tuple(note.cites), note.path)
-            for note in notes.facts
-            if note.kind in LASTING_KINDS
-        ]
+        return [_candidate(note, said, guidance) for note in notes.facts if note.kind in LASTING_KINDS]
 
     async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
         review = await self._ask(prompts.MERGE, guidance, prompts.show_board(board, guidance), Review)
@@ -63,8 +58,12 @@ class ModelDistiller:
         raise DistillerError(f"the model's answer was {fault}, {ATTEMPTS} times")
 
 
-def _copies_example(note: Note, said: dict[int, str]) -> bool:
+def _candidate(note: Note, said: dict[int, str], guidance: Guidance) -> Candidate:
+    """Undoes two habits of small models."""
     cited = " ".join(said.get(number, "") for number in note.cites)
-    return any(
-        share_found(example, note.text) > 0.6 and share_found(example, cited) < 0.5 for example in prompts.EXAMPLE_FACTS
-    )
+    if any(share_found(example, note.text) > 0.6 > share_found(example, cited) for example in prompts.EXAMPLE_FACTS):
+        # A copied example rests on nothing that the user said, and the guards refuse it as such.
+        return Candidate(note.text, (), note.path)
+    if not guidance.instructions and slips_into_english(note.text, cited):
+        return Candidate(cited, tuple(note.cites), note.path)
+    return Candidate(note.text, tuple(note.cites), note.path)

@@ -25,7 +25,7 @@ definition: what a term means
 convention: how things are done, or where to look a value up
 project: ongoing work
 
-Leave out these kinds:
+These kinds are not kept, and need no text:
 question
 one_off_request: a task for now
 temporary: a current value or state that will soon change
@@ -52,7 +52,12 @@ Example:
 
 Example:
 [1] My download is at 40% right now.
-[2] Why is it so slow?
+[2] Suppose I had fibre, I would stream all day.
+{{"facts":[{{"cites":[1],"kind":"temporary","text":"","path":""}},\
+{{"cites":[2],"kind":"hypothetical","text":"","path":""}}]}}
+
+Example:
+[1] Why is the sky blue?
 {{"facts":[]}}
 
 Example:
