@@ -1,4 +1,4 @@
-"""One `afterturn up`, taken through its life. The tests share it and leave it running."""
+"""One `afterturn up`, taken through its life. The tests share it, and the last one stops it."""
 
 import asyncio
 import json
@@ -13,11 +13,14 @@ import grpc
 import psutil
 import pytest
 
+from afterturn import Client
+from afterturn.db.embedded import embedded_postgres
 from afterturn.local.running import RunningStack, find_running
 from afterturn.v1 import memory_pb2, memory_pb2_grpc
 from tests.support.main_job import ACTOR, run_main_job
 from tests.support.processes import up
 from tests.support.scrape import samples
+from tests.support.stack import running
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +140,7 @@ async def test_postgres_and_the_child_come_back_when_killed(server, client, job)
     assert await client.search(job.memory, "peanuts", actor_id=ACTOR)
 
 
-async def test_a_backup_of_the_running_server_is_restored_and_goes_on(server, data_dir, token, job, tmp_path):
+async def test_a_backup_of_the_running_server_is_restored_and_goes_on(server, data_dir, job, tmp_path):
     def afterturn(*arguments):
         return subprocess.run([sys.executable, "-m", "afterturn", *arguments], capture_output=True, text=True)
 
@@ -149,18 +152,16 @@ async def test_a_backup_of_the_running_server_is_restored_and_goes_on(server, da
     assert afterturn("restore", tmp_path / "cut.dump", "--data-dir", restored).returncode == 1
     assert afterturn("restore", file, "--data-dir", restored).stderr == ""
 
-    async with up(restored) as copy, copy.client() as client:
+    async with (
+        embedded_postgres(restored) as postgres,
+        running(postgres.url) as copy,
+        Client(copy.url, token=copy.token) as client,
+    ):
         assert await client.search(job.memory, "peanuts", actor_id=ACTOR)
         await client.append(job.sessions, job.session_id, [{"role": "user", "content": "I live in Ghent."}])
         run = await client.wait_for_run((await client.run_pipeline(job.pipeline)).name)
         assert (run.state, run.stats.items_read) == ("SUCCEEDED", 1)
         assert "Ghent" in (await client.search(job.memory, "Ghent", actor_id=ACTOR))[0].entry.content
-
-        parts = descendants(copy)
-        copy.signal(signal.SIGINT)
-        assert await copy.wait() == 0
-        await all_ended(parts)
-        assert "Traceback" not in copy.output and "$AFTERTURN_ADMIN_TOKEN" in copy.output
 
 
 async def test_kill_9_leaves_nothing_and_the_next_start_needs_no_network(server, client, token, job, monkeypatch):
@@ -182,3 +183,11 @@ async def test_kill_9_leaves_nothing_and_the_next_start_needs_no_network(server,
         proxy.setblocking(False)
         with pytest.raises(BlockingIOError):
             proxy.accept()
+
+
+async def test_ctrl_c_stops_every_part(server):
+    parts = descendants(server)
+    server.signal(signal.SIGINT)
+    assert await server.wait() == 0
+    await all_ended(parts)
+    assert "Traceback" not in server.output

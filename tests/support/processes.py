@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import aiohttp
@@ -44,6 +44,7 @@ class Process:
         self.port, self.grpc_port = free_port(), free_port()
         self.command = [sys.executable, "-m", "afterturn", *map(str, arguments)]
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("AFTERTURN_")}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling every import would triple the time to start.
         self.env |= env or {}
         self.configure(**{"admin_token": ADMIN_TOKEN, **settings})
         self._output = tempfile.TemporaryFile("ab+")  # noqa: SIM115
@@ -160,11 +161,12 @@ async def apart(database_url, groups=ROLES, **settings):
     """A process for each group, such as "worker" or "gateway sessions". Yields them by role, all ready."""
     processes = [serve(*group.split(), database_url=database_url, **settings) for group in groups]
     by_role = {role: process for group, process in zip(groups, processes, strict=True) for role in group.split()}
-    async with AsyncExitStack() as stack:
+    try:
         for process in processes:
-            stack.push_async_callback(process.close)
             process.configure(**{f"{role}_address": by_role[role].address for role in SERVICES if role in by_role})
             process.launch()
         for process in processes:
             await process.ready()
         yield by_role
+    finally:
+        await asyncio.gather(*(process.close() for process in processes))
