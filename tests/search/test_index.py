@@ -1,6 +1,8 @@
-"""Ranking and likeness on entries held in memory, without vectors."""
+"""Ranking and likeness on entries held in memory."""
 
 from datetime import UTC, datetime, timedelta
+
+import numpy as np
 
 from afterturn.memory.search.entries import SearchableEntry
 from afterturn.memory.search.likeness import Likeness
@@ -46,3 +48,12 @@ def test_look_alikes_are_paired_once_and_headings_never():
         ("Has a dog named Rex", "Has a dog, named Rex.")
     ]
     assert [match.text for match in likeness.nearest("Gave up tea", None, 5)] == ["Likes tea"]
+
+
+def test_vectors_find_an_old_pair_behind_many_newer_facts():
+    entries = [entry(1, "Has a dog named Rex\nHas a dog called Rex"), entry(2, "\n".join(f"w{n}" for n in range(60)))]
+    index = ActorIndex(entries, {})
+    vectors = {passage.digest: row for passage, row in zip(index.passages, np.eye(62, dtype=np.float16), strict=True)}
+    vectors[index.passages[1].digest] = vectors[index.passages[0].digest]
+    (pair,) = Likeness(index, vectors, lambda text: 0.65).pairs(1)
+    assert [match.text for match in pair] == ["Has a dog named Rex", "Has a dog called Rex"]

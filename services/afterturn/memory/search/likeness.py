@@ -1,7 +1,6 @@
 """Finds the stored facts that new ones may repeat or contradict, and stored facts that look alike."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,8 @@ from afterturn.memory.search.terms import content_terms
 
 LOOK_ALIKE = 0.75
 # Comparing all with all is quadratic, so pairs are sought for the facts of the latest writes only.
-MAX_FACTS_PAIRED = 500
+LATEST_FACTS_COMPARED = 500
+LATEST_FACTS_SCORED = 25
 
 
 class FactMatch(NamedTuple):
@@ -52,7 +52,7 @@ class Likeness:
     def pairs(self, count: int) -> list[tuple[FactMatch, FactMatch]]:
         """Most alike first."""
         found: dict[frozenset[tuple[int, str]], tuple[FactMatch, FactMatch]] = {}
-        for row in self._latest_facts() if count else ():
+        for row in self._suspects(count) if count else ():
             passage = self._index.passages[row]
             scores = self._scores(passage.text, self._vectors.get(passage.digest))
             scores[row] = 0
@@ -63,10 +63,20 @@ class Likeness:
                 found.setdefault(facts, (first, second))
         return sorted(found.values(), key=lambda pair: -pair[0].score)[:count]
 
-    def _latest_facts(self) -> Sequence[int]:
+    def _suspects(self, count: int) -> list[int]:
+        """The facts worth scoring in full: the latest, and those whose vectors are closest to another's."""
         versions = np.array([entry.version for entry in self._index.entries])[self._index.entry_rows]
-        rows = np.argsort(versions, kind="stable")[::-1]
-        return list(islice((int(row) for row in rows if self._is_fact[row]), MAX_FACTS_PAIRED))
+        latest = np.argsort(versions, kind="stable")[::-1]
+        latest = latest[self._is_fact[latest]]
+        suspects: list[int] = latest[:LATEST_FACTS_SCORED].tolist()
+        compared = np.flatnonzero(np.isin(self._embedded, latest[:LATEST_FACTS_COMPARED]))
+        if len(compared):
+            cosines = self._matrix[compared] @ self._matrix.T * self._is_fact[self._embedded]
+            cosines[np.arange(len(compared)), compared] = 0
+            # Both facts of a pair rank alike.
+            closest = np.argsort(-cosines.max(axis=1))[: 2 * count]
+            suspects += self._embedded[compared[closest]].tolist()
+        return list(dict.fromkeys(suspects))
 
     def _scores(self, text: str, vector: Halves | None) -> Floats:
         scores = self._index.keywords.scores(content_terms(text))
