@@ -53,7 +53,7 @@ async def test_entries_form_a_tree_and_are_searched_with_scores(page, visit, res
     await page.get_by_label("Search").fill("chemistry")
     await page.keyboard.press("Enter")
 
-    await expect(page.locator(".result").first).to_have_text(re.compile(r"/work.md.*Score \d\.\d\d.*I teach chemistry"))
+    await expect(page.locator(".result").first).to_have_text(re.compile(r"/work.md.*Score \d\.\d+.*I teach chemistry"))
 
 
 async def test_an_entry_is_edited_pinned_and_deleted_and_each_is_undone(page, visit, press, rest, memory):
@@ -65,6 +65,7 @@ async def test_an_entry_is_edited_pinned_and_deleted_and_each_is_undone(page, vi
     await press("Save")
     await expect(page.locator("del")).to_have_text("Likes tea.")
     await expect(page.locator("ins").first).to_have_text("Likes coffee.")
+    assert await rest.memory_text(memory, "ada") == "Likes coffee.\nDislikes milk."
     await press("Undo")
     await expect(page.locator(".facts li")).to_have_text(["Likes tea.", "Dislikes milk."])
 
@@ -92,6 +93,19 @@ async def test_an_edit_never_overwrites_a_newer_write_and_keeps_the_draft(page, 
     await expect(page.get_by_role("alert")).to_contain_text("etag")
     await expect(page.get_by_label("Content")).to_have_value("My draft.")
     assert await rest.memory_text(memory, "ada") == "Likes cocoa."
+
+
+async def test_a_draft_and_the_keyboards_place_survive_a_write_to_another_entry(page, visit, press, rest, memory):
+    for path in ("/a.md", "/b.md"):
+        await rest.remember(memory, "ada", path, FACT)
+    await visit(memory, actor="ada")
+    await press("Edit")
+    await page.get_by_label("Content").fill("My draft.")
+
+    await press("Pin")
+
+    await expect(page.locator(".card", has_text="Pinned")).to_be_focused()
+    await expect(page.get_by_label("Content")).to_have_value("My draft.")
 
 
 async def test_an_actor_is_erased_only_after_confirming(page, visit, press, rest, memory):

@@ -22,7 +22,6 @@ async def test_a_token_signs_in_for_one_tab_and_a_wrong_one_shows_the_servers_me
     await expect(other_tab.get_by_label("Token")).to_be_visible()
 
     await press("Sign out")
-    await page.reload()
     await expect(page.get_by_label("Token")).to_be_visible()
 
 

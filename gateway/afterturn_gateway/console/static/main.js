@@ -32,18 +32,18 @@ function display(content) {
   (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
 }
 
-function signOut(reason) {
+function askForToken(refusal) {
   leave();
   clearToast();
   token.forget();
   caller = undefined;
   sidebar.hidden = true;
-  display(signInForm(reason, navigate));
+  display(signInForm(refusal, navigate));
 }
 
 async function load(request) {
   caller ??= await get("caller");
-  sidebar.replaceChildren(...sidebarContent(caller, request.name, () => signOut()));
+  sidebar.replaceChildren(...sidebarContent(caller, request.name));
   sidebar.hidden = false;
   return openPage(request);
 }
@@ -55,7 +55,7 @@ function failurePage(error) {
 
 /** Resolves to whether the page was shown, which it is not if the visitor has moved on meanwhile. */
 async function show() {
-  if (!token.get()) return signOut();
+  if (!token.get()) return askForToken();
   const signal = leave();
   main.inert = true;
   const content = await load({ ...here(), signal }).catch(failurePage);
@@ -70,6 +70,12 @@ async function navigate() {
   (main.querySelector("mark") ?? main.querySelector(".arrival"))?.scrollIntoView({ block: "center" });
 }
 
+/** Returns the keyboard's focus to the card that it was in. */
+async function showAgain() {
+  const card = document.activeElement.closest(".card[id]");
+  if ((await show()) && card) document.getElementById(card.id)?.focus({ preventScroll: true });
+}
+
 addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link?.pathname.startsWith(ROOT) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -77,6 +83,6 @@ addEventListener("click", (event) => {
   go(link.href);
 });
 addEventListener("popstate", navigate);
-addEventListener("refresh", show);
-addEventListener("unauthenticated", (event) => signOut(event.detail));
+addEventListener("refresh", showAgain);
+addEventListener("unauthenticated", (event) => askForToken(event.detail));
 navigate();

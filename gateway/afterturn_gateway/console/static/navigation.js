@@ -24,7 +24,7 @@ function decodeSegment(segment) {
 }
 
 export function go(url) {
-  history.pushState(null, "", url);
+  if (new URL(url, location).href !== location.href) history.pushState(null, "", url);
   dispatchEvent(new Event("popstate"));
 }
 

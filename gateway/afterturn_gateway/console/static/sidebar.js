@@ -1,3 +1,4 @@
+import { token } from "./api.js";
 import { address } from "./navigation.js";
 import { button } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
@@ -5,7 +6,13 @@ import { icon } from "./ui/icons.js";
 
 export const logo = () => h("img", { src: "/console/static/logo.svg", alt: "", width: 28, height: 28 });
 
-export function sidebarContent(caller, name, signOut) {
+/** The reload drops all that this visitor has read or typed. */
+function signOut() {
+  token.forget();
+  location.reload();
+}
+
+export function sidebarContent(caller, name) {
   const area = (collection, label, picture) =>
     h("a", { href: address(collection), "aria-current": name.startsWith(collection) && "page" }, icon(picture), label);
   return [

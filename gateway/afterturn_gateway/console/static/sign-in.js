@@ -23,7 +23,7 @@ export function signInForm(refusal, proceed) {
     h("p", { class: "muted" }, "See what your agents remember, and why."),
     form(
       signIn,
-      field("Token", input, [h("code", {}, "afterturn up"), " prints the admin's. It is kept for this tab only."]),
+      field("Token", input, [h("code", {}, "afterturn up"), " prints one. It is kept for this tab only."]),
       refusal && errorNote(refusal),
       submitButton("Sign in"),
     ),

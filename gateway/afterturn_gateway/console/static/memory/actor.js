@@ -54,6 +54,12 @@ async function previews(entries, start) {
   return [await Promise.all(cards), pager(end < entries.length && end)];
 }
 
+/** The fact that matched. Where the description did instead, the first lines of the content follow it. */
+function excerpt({ description, content = "" }, fact) {
+  if (fact && fact !== description) return fact;
+  return [description, ...content.split("\n", 3)].filter(Boolean).join("\n");
+}
+
 async function searchResults(store, actor, query) {
   const { results } = await invoke(`${store}/entries`, "search", { actor_id: actor, query, page_size: 20 });
   if (!results?.length) return empty("Nothing matches", "Try other words, or open an entry from the tree.");
@@ -66,9 +72,9 @@ async function searchResults(store, actor, query) {
         "span",
         { class: "score" },
         h("progress", { value: score, max: results[0].score, "aria-hidden": "true" }),
-        `Score ${score.toFixed(2)}`,
+        `Score ${score.toFixed(3)}`,
       ),
-      longText("p", fact ?? entry.description ?? ""),
+      longText("p", excerpt(entry, fact)),
     );
   return h("ol", { class: "stack" }, results.map(result));
 }

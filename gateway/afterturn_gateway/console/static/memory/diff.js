@@ -11,17 +11,19 @@ const CONTEXT_LINES = 2;
 const SHOWN_LINES = 200;
 
 export function entryDiff({ path, before, after }) {
-  const described = (entry) => entry?.description && `Description: ${entry.description}`;
-  const lines = [
-    ...diffLines(described(before), described(after)).filter((line) => line.kind !== "kept"),
-    ...diffLines(before?.content, after?.content),
-  ];
-  return h(
+  const lines = diffLines(before?.content, after?.content);
+  if (before && after && before.description !== after.description) {
+    const described = ({ description }) => description && `Description: ${description}`;
+    lines.unshift(...diffLines(described(before), described(after)));
+  }
+  const title = h(
     "div",
-    { class: "diff" },
-    h("div", { class: "title" }, h("code", {}, path), outcome(before, after)),
-    lineList(lines),
+    { class: "title" },
+    h("code", {}, path),
+    outcome(before, after),
+    h("small", {}, (after ?? before).description),
   );
+  return h("div", { class: "diff" }, title, lineList(lines));
 }
 
 function outcome(before, after) {
@@ -34,10 +36,11 @@ function outcome(before, after) {
 /** Shows the changed lines with their neighbours, and the rest when asked. */
 function lineList(lines) {
   const row = ({ kind, text }) => h(TAGS[kind], { class: "line" }, text);
-  const isNearChange = (_, index) =>
+  const isNearChange = (index) =>
     lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some((line) => line.kind !== "kept");
-  const shown = lines.filter(isNearChange).slice(0, SHOWN_LINES);
+  const shown = [...lines.keys()].filter(isNearChange).slice(0, SHOWN_LINES);
+  const rows = shown.map((index, place) => [place > 0 && shown[place - 1] !== index - 1 && h("hr"), row(lines[index])]);
   const showAll = button(`Show all ${count(lines.length, "line")}`, () => fill(element, lines.map(row)), "quiet");
-  const element = h("div", { class: "lines" }, shown.map(row), shown.length < lines.length && showAll);
+  const element = h("div", { class: "lines" }, rows, shown.length < lines.length && showAll);
   return element;
 }

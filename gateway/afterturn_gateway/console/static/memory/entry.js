@@ -8,6 +8,9 @@ import { badge, toast } from "../ui/feedback.js";
 import { time } from "../ui/format.js";
 import { factList } from "./facts.js";
 
+// By entry name. A draft outlasts its page, which a write to any other entry draws again.
+const openEditors = new Map();
+
 /** Shows all the facts, or the first `limit` of them. */
 export async function entryCard(entry, limit) {
   const collection = `${entry.name}/facts`;
@@ -26,8 +29,11 @@ export async function entryCard(entry, limit) {
 
   function edit() {
     actions.hidden = true;
-    fill(body, editor(entry)).querySelector("textarea").focus();
+    if (!openEditors.has(entry.name)) openEditors.set(entry.name, editor(entry));
+    fill(body, openEditors.get(entry.name)).querySelector("textarea").focus();
   }
+
+  if (openEditors.has(entry.name)) edit();
 
   const title = h(
     "div",
@@ -43,7 +49,12 @@ export async function entryCard(entry, limit) {
     "Updated ",
     time(entry.update_time),
   );
-  return h("section", { class: "card" }, h("header", {}, h("div", {}, title, subtitle), actions), body);
+  return h(
+    "section",
+    { class: "card", id: entry.name, tabindex: -1 },
+    h("header", {}, h("div", {}, title, subtitle), actions),
+    body,
+  );
 }
 
 function editor(entry) {
@@ -52,14 +63,19 @@ function editor(entry) {
   // A field changes line endings as it loads, so only what the visitor changed is sent.
   const loaded = { content: content.value, description: description.value };
 
-  async function save(values) {
-    const changed = Object.keys(loaded).filter((name) => values[name] !== loaded[name]);
-    if (changed.length) await update(entry.name, { ...values, etag: entry.etag }, changed);
+  function close() {
+    openEditors.delete(entry.name);
     refresh();
   }
 
+  async function save(values) {
+    const changed = Object.keys(loaded).filter((name) => values[name] !== loaded[name]);
+    if (changed.length) await update(entry.name, { ...values, etag: entry.etag }, changed);
+    close();
+  }
+
   const hint = "One fact a line. A fact that you remove is not distilled from the same words again.";
-  const buttons = h("div", { class: "actions" }, button("Cancel", refresh), submitButton("Save"));
+  const buttons = h("div", { class: "actions" }, button("Cancel", close), submitButton("Save"));
   return h(
     "div",
     { class: "padded" },

@@ -43,13 +43,13 @@ function changeCard(change) {
   const title = h(
     "div",
     { class: "title" },
-    h("h3", {}, link(`Change ${idOf(change.name)}`, change.name)),
+    h("h2", {}, link(`Change ${idOf(change.name)}`, change.name)),
     change.reverted && badge("Undone"),
   );
   const actor = link(change.actor_id, rootOf(change.name), { actor: change.actor_id });
   return h(
     "article",
-    { class: "card" },
+    { class: "card", id: change.name, tabindex: -1 },
     h(
       "header",
       {},

@@ -51,7 +51,7 @@ function settingFields({ display_name: displayName, dreamer_policy: policy = {} 
       field(
         "Trigger",
         select("trigger", Object.entries(TRIGGERS), policy.trigger),
-        "Always on distils actors as they talk.",
+        "“Always on” distils as actors talk.",
       ),
       field("Schedule", input("schedule", { placeholder: "30 2 * * *" }), "Cron, in UTC. Empty: every 24 hours."),
     ),

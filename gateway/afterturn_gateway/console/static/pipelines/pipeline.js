@@ -20,6 +20,7 @@ export async function pipelinePage({ name, query, signal }) {
   const heading = {
     trail: [link("Pipelines", "memory-pipelines")],
     title: pipeline.display_name,
+    about: `Runs with the access of ${pipeline.creator_user_id}.`,
     actions: actions(pipeline),
   };
   return page(heading, settings(pipeline), section("Runs", runs));
@@ -60,7 +61,7 @@ function settings({ dreamer_policy: policy, ...pipeline }) {
     ["Writes", store(pipeline.memory_store)],
     ["Model", policy.model ?? "The server's default"],
     ["Trigger", TRIGGERS[policy.trigger]],
-    ["Acts as", pipeline.creator_user_id],
+
     ["Schedule (UTC)", policy.schedule && h("code", {}, policy.schedule)],
     ["Next run", pipeline.next_run_time && time(pipeline.next_run_time)],
     ["Session filter", policy.session_filter && h("code", {}, policy.session_filter)],

@@ -73,7 +73,9 @@ function summaryView(run) {
   };
   return [
     run.error && errorNote(run.error),
-    isPreview(run) && note("This is a preview. Nothing is written to memory until you apply it."),
+    isPreview(run) &&
+      run.state !== "CANCELLED" &&
+      note("This is a preview. Nothing is written to memory until you apply it."),
     run.notices?.map((notice) => note(notice)),
     h(
       "div",

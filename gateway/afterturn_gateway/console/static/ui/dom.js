@@ -1,6 +1,6 @@
 // The only way that elements are made. A string child becomes a text node, so no text is ever read as markup.
 
-const isShown = (value) => value !== undefined && value !== null && value !== false && value !== "";
+const isShown = (value) => value !== undefined && value !== null && value !== false;
 
 /** An attribute that is a function listens to the event of that name. Arrays of children are flattened. */
 export function h(tag, attributes = {}, ...children) {
