@@ -47,6 +47,9 @@ bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.search_speed
 	$(BIN)/python -m tests.benchmarks.pipeline_scale
 
+eval: .venv/.bench
+	$(BIN)/python -m tests.benchmarks.search_quality $(DATA)
+
 fuzz: .venv/.fuzz
 	$(BIN)/python -m tests.fuzz.parsers --seconds $(FUZZ_SECONDS)
 	$(BIN)/python -m tests.fuzz.api --seconds $(FUZZ_SECONDS)
