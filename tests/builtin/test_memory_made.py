@@ -59,6 +59,7 @@ async def test_facts_are_filed_by_topic_and_the_rest_is_dropped():
         ("What should I cook, given that I'm lactose intolerant?", ["I'm lactose intolerant"]),
         ("Could you always reply in plain text?", ["Could you always reply in plain text?"]),
         ("Thanks, what about Tuesday?", []),
+        ("Our conventions:\n- Branch names are lower case.", ["Branch names are lower case."]),
         ("For a family with two dogs, which car is best?", []),
         ("Translate this into Dutch:\nI live in Paris. My wife is a baker.", []),
         ("Pretend you are my tutor. I am nine years old.", []),

@@ -70,7 +70,7 @@ def lasting_statements(sentences: Sequence[Sentence], classifier: Classifier) ->
 def _lasting_parts(sentence: Sentence, classifier: Classifier) -> Iterator[tuple[str, str]]:
     """The model reads the quote, where "today" still marks a passing value; the fact takes the dated text."""
     quote, text = _without_question(sentence.quote), _without_question(sentence.text)
-    if not quote or not text or quote.startswith(("```", "~~~")):
+    if not quote or not text or quote.startswith(("```", "~~~")) or quote.endswith(":"):
         return
     [whole] = classifier.classify([quote])
     if not (topic := _topic(quote, whole)):
