@@ -48,6 +48,7 @@ bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.pipeline_scale
 
 eval: .venv/.bench
+	$(BIN)/python -m tests.benchmarks.distil_quality $(DATA) --model $(or $(MODEL),builtin)
 	$(BIN)/python -m tests.benchmarks.search_quality $(DATA)
 
 fuzz: .venv/.fuzz
