@@ -44,7 +44,7 @@ class Process:
         self.port, self.grpc_port = free_port(), free_port()
         self.command = [sys.executable, "-m", "afterturn", *map(str, arguments)]
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("AFTERTURN_")}
-        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling every import would triple the time to start.
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling every import would double the time to start.
         self.env |= env or {}
         self.configure(**{"admin_token": ADMIN_TOKEN, **settings})
         self._output = tempfile.TemporaryFile("ab+")  # noqa: SIM115
