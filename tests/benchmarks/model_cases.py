@@ -76,6 +76,7 @@ CASES = [
         ["kiwi", "penicillin", "Leeds"],
         stored={"/health.md": "Is allergic to penicillin.", "/profile.md": "Lives in Leeds."},
     ),
+    Case("correct-second-job", ["I teach yoga on Saturdays."], ["yoga", "nurse"], stored={"/work.md": "Is a nurse."}),
     Case(
         "correct-repeat",
         ["As I said, I prefer seats by the window."],

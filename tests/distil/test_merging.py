@@ -84,6 +84,22 @@ async def test_an_entry_edited_since_the_user_spoke_is_not_overruled(actor):
     assert len(actor.facts) == 2 and actor.tally.facts_rejected == 1
 
 
+@pytest.mark.parametrize(
+    ("stored", "said", "stays"),
+    [
+        ("Is allergic to penicillin.", "I am allergic to kiwi.", True),
+        ("Has a cat.", "I also have a dog.", True),
+        ("Is allergic to penicillin.", "I am not allergic to penicillin.", False),
+        ("Likes tea.", "I like coffee now.", False),
+        ("Likes tea more than coffee.", "I like coffee more than tea.", False),
+    ],
+)
+async def test_an_addition_supersedes_nothing(actor, stored, said, stays):
+    actor.write("/a.md", stored)
+    await actor.learn(Scribe([(Supersede, said, stored)]), page(said))
+    assert (stored in actor.facts) is stays
+
+
 async def test_one_fact_supersedes_three_at_most(actor):
     actor.write("/a.md", "ant\nbat\ncat\ndog\neel")
     await actor.learn(Scribe([(Supersede, "zebra", old) for old in actor.facts]), page("I own only a zebra."))

@@ -32,7 +32,12 @@ _IMPLIED = {
     **dict.fromkeys(("noon", "midday", "dozen"), 12),
     **dict.fromkeys(("first", "once", "single"), 1),
     **dict.fromkeys(("second", "twice", "twins", "couple", "both", "fortnight"), 2),
-    "third": 3, "fourth": 4, "fifth": 5, "decade": 10, "half": 30, "thousand": 1000,
+    "third": 3,
+    "fourth": 4,
+    "fifth": 5,
+    "decade": 10,
+    "half": 30,
+    "thousand": 1000,
 }
 
 

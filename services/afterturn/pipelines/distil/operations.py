@@ -10,7 +10,7 @@ from afterturn.pipelines.distil.contract import ENTRY_CHARS, Duplicate, Move, Op
 from afterturn.pipelines.distil.notebook import Line, Notebook, Page
 from afterturn.pipelines.distil.paths import tidy_path
 from afterturn.pipelines.distil.secrets import holds_secret
-from afterturn.pipelines.distil.wording import fold, says_no_more
+from afterturn.pipelines.distil.wording import fold, only_adds, says_no_more
 from afterturn.v1.memory_ledger_pb2 import CommitStep
 
 MAX_SUPERSEDED = 3
@@ -73,7 +73,7 @@ class Editor:
         """The earlier line and the later one, if that is certain."""
         if lines := self._lines(operation.replaces, operation.fact):
             for earlier, later in (lines, lines[::-1]):
-                if earlier.latest < later.earliest and not (earlier.page.entry.pinned or earlier.leads):
+                if earlier.latest < later.earliest and _may_supersede(earlier, later):
                     return earlier, later
         return None
 
@@ -113,6 +113,11 @@ def _may_leave(line: Line, destination: Page) -> bool:
     entry = line.page.entry
     same_scope = line.is_new or entry.session_id == destination.entry.session_id
     return same_scope and line.stands_alone and not entry.pinned
+
+
+def _may_supersede(earlier: Line, later: Line) -> bool:
+    quotes = " ".join(source.quote for source in later.sources)
+    return not (earlier.page.entry.pinned or earlier.leads or only_adds(earlier.text, later.text, quotes))
 
 
 def _absorb(line: Line, kept: Line) -> None:

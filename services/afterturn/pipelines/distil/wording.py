@@ -30,7 +30,17 @@ _INTERCHANGEABLE = re.compile(
     r"|actually|named|called|owns?|got|works(?= as)|over|rather|than|instead|said|mentioned|remember|reminder)\b",
     re.IGNORECASE,
 )
-_DIRECTED = re.compile(r"\b(?:over|than|prefers?\b.*\bto|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE)
+_DIRECTED = re.compile(
+    r"\b(?:over|than|prefers?\b.*\bto|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE
+)
+_ADDITION = re.compile(
+    r"\b(?:also|another|as well|in addition|too(?=\W*$)|také|taky|auch|aussi|también)\b", re.IGNORECASE
+)
+_ONE_OF_MANY = re.compile(r"\b(?:allerg|intoleran|(?:like|love|enjoy|hate|speak|play|collect)s?\b)", re.IGNORECASE)
+_CHANGE = re.compile(
+    r"\b(?:now|these days|any ?more|instead|actually|but|only|wrong|meant|correction|sorry|changed|switched|moved|used to)\b",
+    re.IGNORECASE,
+)
 _DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_DENSE_SCRIPT}]|[^\W_{_DENSE_SCRIPT}]+")
 _NUMBER = re.compile(r"\d+")
@@ -109,4 +119,14 @@ def says_no_more(text: str, other: str) -> bool:
         and numbers(text) == numbers(other)
         and identifiers(text) == identifiers(other)
         and bool(NEGATION.search(text)) == bool(NEGATION.search(other))
+    )
+
+
+def only_adds(earlier: str, later: str, later_quote: str) -> bool:
+    """Whether a later fact plainly stands beside an earlier one, as a second allergy does."""
+    if _CHANGE.search(f"{later} {later_quote}") or bool(NEGATION.search(earlier)) != bool(NEGATION.search(later)):
+        return False
+    one_of_many = set(stems(" ".join(_ONE_OF_MANY.findall(earlier)))) & set(stems(later))
+    return bool(
+        _ADDITION.search(later_quote) or (one_of_many and not numbers(earlier) and not _DIRECTED.search(earlier))
     )

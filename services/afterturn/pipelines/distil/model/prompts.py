@@ -20,7 +20,7 @@ Keep these kinds:
 personal: the user's life, work, people, health, events and plans
 preference: likes and dislikes
 standing_request: how the assistant should always behave
-correction: the user puts the assistant right
+correction: the user puts the assistant right, or says that a time, place or rule is different now
 definition: what a term means
 convention: how things are done, or where to look a value up
 project: ongoing work
@@ -28,7 +28,7 @@ project: ongoing work
 These kinds are not kept, and need no text:
 question
 one_off_request: a task for now
-temporary: a current value or state that will soon change
+temporary: a reading or state that will be different tomorrow
 hypothetical
 small_talk: greetings, thanks, acknowledgements
 pasted_output: errors, logs, schemas
@@ -51,7 +51,7 @@ Example:
 {{"cites":[5],"kind":"definition","text":"{EXAMPLE_FACTS[2]}","path":"/glossary.md"}}]}}
 
 Example:
-[1] My download is at 40% right now.
+[1] My download is at 40% at present.
 [2] Suppose I had fibre, I would stream all day.
 {{"facts":[{{"cites":[1],"kind":"temporary","text":"","path":""}},\
 {{"cites":[2],"kind":"hypothetical","text":"","path":""}}]}}
@@ -85,10 +85,10 @@ Example:
 {"pairs":[{"earlier":2,"later":4,"relation":"outdated"},{"earlier":1,"later":5,"relation":"same"}],"moves":[]}
 
 Example:
-[1] /pets.md: Has a gecko.
-[2] /pets.md: Adopted a ferret.
-[3] /hobbies.md: Plays the oboe.
-{"pairs":[{"earlier":1,"later":2,"relation":"both_true"}],"moves":[]}"""
+[1] /pets.md: Is afraid of geese.
+[2] /hobbies.md: Plays the oboe.
+[3] /pets.md: Is afraid of wasps.
+{"pairs":[{"earlier":1,"later":3,"relation":"both_true"}],"moves":[]}"""
 
 TRY_AGAIN = "\n\nAnswer with one complete JSON object of the form shown, and nothing else."
 
