@@ -33,7 +33,8 @@ _OTHER_DAYS = {
 _COUNTS = {**NUMBER_WORDS, "a": 1, "a couple of": 2}
 _UNIT = "day|week|month|year"
 _RELATIVE = re.compile(
-    rf"""(?<![\w"'“`/.-]) (?: (?P<preposition>since|from|until|till|by|of|for|before|after|on|in|to|than|about|around)\ )? (?:
+    rf"""(?<![\w"'“`/.-]) (?: (?P<preposition>since|from|until|till|by|of|for|before|after|on|in|to|than
+        |about|around)\ )? (?:
         (?P<day>{"|".join(map(re.escape, _ENGLISH_DAYS))}) (?:\ (?:morning|afternoon|evening|night))?
       | (?<!the\ )(?<!my\ )(?<!our\ )(?<!his\ )(?<!her\ )(?<!their\ )
         (?P<side>last|this\ past|this|next)\ (?P<period>weekend|week|month|year|{"|".join(_WEEKDAYS)}) (?!\ of\b)

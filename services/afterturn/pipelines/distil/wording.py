@@ -38,7 +38,8 @@ _ADDITION = re.compile(
 )
 _ONE_OF_MANY = re.compile(r"\b(?:allerg|intoleran|(?:like|love|enjoy|hate|speak|play|collect)s?\b)", re.IGNORECASE)
 _CHANGE = re.compile(
-    r"\b(?:now|these days|any ?more|instead|actually|but|only|wrong|meant|correction|sorry|changed|switched|moved|used to)\b",
+    r"\b(?:now|these days|any ?more|instead|actually|but|only|wrong|meant|correction|sorry"
+    r"|changed|switched|moved|used to)\b",
     re.IGNORECASE,
 )
 _DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
