@@ -17,3 +17,8 @@ lint:
 breaking:
   use:
     - FILE
+  ignore:
+    # Internal services, and what we only import.
+    - afterturn/v1/memory_ledger.proto
+    - afterturn/v1/session_feed.proto
+    - google
