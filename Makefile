@@ -5,6 +5,9 @@ STUBS ?= services
 DESCRIPTORS := services/afterturn/v1/descriptors.binpb
 FUZZ_SECONDS ?= 120
 
+# Without cached bytecode, every process that a test starts takes twice as long.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval fuzz constraints
 
 install: .venv/.installed

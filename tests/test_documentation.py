@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+from tests.support.stack import running
+
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -23,6 +25,12 @@ async def output_of_example(stack, page, language, *command):
 async def test_the_grpc_example(stack):
     printed = await output_of_example(stack, "grpc.md", "python", sys.executable, "-c")
     assert printed == '{"role": "user", "content": "Hello"}\n'
+
+
+async def test_the_readme_example(database_url):
+    async with running(database_url) as stack:
+        printed = await output_of_example(stack, "../README.md", "python", sys.executable, "-c")
+    assert printed == "I am allergic to peanuts.\n"
 
 
 async def test_the_curl_example(stack):
