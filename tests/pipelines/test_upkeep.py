@@ -21,19 +21,22 @@ def metric(name, **labels):
 
 
 async def test_metrics_show_waiting_work_and_outcomes(rest, model, sessions, pipeline, upkeep):
-    await crowd(rest, sessions, PLACES + 2)
+    await crowd(rest, sessions, 2 * PLACES)
     succeeded = metric("pipeline_actors_total", state="SUCCEEDED")
     gate = model.script = Gate()
     run = await start(rest, pipeline)
     await gate.holds(PLACES)
     await upkeep.measure()
-    assert [metric("jobs", entrypoint="llm_actor", status=status) for status in ("picked", "queued")] == [PLACES, 2]
-    assert metric("pending_actors") == PLACES + 2 and metric("oldest_undistilled_seconds", trigger="MANUAL_ONLY") > 0
+    assert [metric("jobs", entrypoint="llm_actor", status=status) for status in ("picked", "queued")] == [
+        1.5 * PLACES,
+        0.5 * PLACES,
+    ]
+    assert metric("pending_actors") == 2 * PLACES and metric("oldest_undistilled_seconds", trigger="MANUAL_ONLY") > 0
     gate.open()
     await rest.finished(run)
     await upkeep.measure()
     assert metric("pending_actors") == 0
-    assert metric("pipeline_actors_total", state="SUCCEEDED") == succeeded + PLACES + 2
+    assert metric("pipeline_actors_total", state="SUCCEEDED") == succeeded + 2 * PLACES
 
 
 async def test_retention_removes_old_runs_and_keeps_memory_and_checkpoints(

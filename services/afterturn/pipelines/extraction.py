@@ -1,6 +1,5 @@
 """The handler that distils one session while its caller waits."""
 
-import asyncio
 import logging
 import uuid
 
@@ -21,10 +20,9 @@ log = logging.getLogger(__name__)
 
 
 class Extractions:
-    def __init__(self, router: Router, distillers: Distillers, concurrency: int) -> None:
+    def __init__(self, router: Router, distillers: Distillers) -> None:
         self._router = router
         self._distillers = distillers
-        self._allowance = asyncio.Semaphore(concurrency)
 
     async def ExtractMemories(self, request: ExtractMemoriesRequest, call: Call) -> ExtractMemoriesResponse:
         store_id, session_id = names.parse(request.parent, names.SESSION_STORES, "sessions")
@@ -42,8 +40,7 @@ class Extractions:
             propose=False,
         )
         try:
-            async with self._allowance:
-                return ExtractMemoriesResponse(name=name, entries=await _distil_whole(distillation, session))
+            return ExtractMemoriesResponse(name=name, entries=await _distil_whole(distillation, session))
         except DistillerError as error:
             # Not UNAVAILABLE: the model has been asked several times, and clients would go on for minutes.
             raise FailedPrecondition(f"The session could not be distilled. {error}") from None

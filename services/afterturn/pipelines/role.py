@@ -1,5 +1,6 @@
 """The `pipelines` role: the MemoryPipeline service."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -15,15 +16,16 @@ from afterturn.v1 import pipelines_pb2
 
 @asynccontextmanager
 async def serve(runtime: Runtime) -> AsyncIterator[None]:
-    settings = WorkerSettings.load()
+    # Apart from the workers' allowance, since an extraction's caller cannot wait for a long run.
+    places = asyncio.Semaphore(WorkerSettings.load().llm_concurrency)
     await runtime.migrate("pipelines")
     db, router = runtime.db, runtime.router
-    async with open_distillers() as distillers:
+    async with open_distillers(lambda: places) as distillers:
         router.add(
             pipelines_pb2.DESCRIPTOR.services_by_name["MemoryPipeline"],
             Pipelines(db, router),
             Runs(db, router, distillers.default_model),
-            Extractions(router, distillers, settings.llm_concurrency),
+            Extractions(router, distillers),
             Transcripts(router),
         )
         yield

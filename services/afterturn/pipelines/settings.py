@@ -12,3 +12,8 @@ class WorkerSettings(Environment):
     # How long a worker may be silent before another takes its jobs.
     job_takeover_seconds: float = Field(default=15, ge=1)
     run_retention_days: float | None = Field(default=None, gt=0)
+
+    @property
+    def llm_jobs(self) -> int:
+        """More than may call the model, so that some are ready while others read or commit."""
+        return self.llm_concurrency + (self.llm_concurrency + 1) // 2

@@ -110,3 +110,10 @@ CREATE TABLE pipelines.run_actors (
     PRIMARY KEY (run_id, actor_id)
 );
 CREATE INDEX run_actors_pending ON pipelines.run_actors (run_id, actor_id) WHERE state = 'PENDING';
+
+-- How many model calls each worker may make at once: {worker: {calls, until}}. One row, so that its lock keeps the sum.
+CREATE TABLE pipelines.allowance (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    leases   jsonb NOT NULL DEFAULT '{}'
+);
+INSERT INTO pipelines.allowance DEFAULT VALUES;

@@ -21,8 +21,8 @@ OUTAGES = (Unavailable, DeadlineExceeded, ResourceExhausted)
 # With the pauses below, a job outlasts an outage of about ten minutes.
 _ATTEMPTS = 70
 _LONGEST_PAUSE_SECONDS = 10
-# Finished jobs give up their places a batch at a time, so a small one keeps the places busy.
-_BATCH_SIZE = 2
+# Jobs are taken, and reported done, this many at a time.
+_BATCH_SIZE = 8
 # Only matters for jobs of dead workers: new ones are announced.
 _POLL = timedelta(seconds=2)
 

@@ -7,6 +7,7 @@ from afterturn.pipelines.distillers import open_distillers
 from afterturn.pipelines.jobs import Entrypoint
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker.actor_job import ActorJob
+from afterturn.pipelines.worker.allowance import Allowance
 from afterturn.pipelines.worker.consumer import Handler, consume
 from afterturn.pipelines.worker.steering import Steering
 from afterturn.pipelines.worker.triggers import Triggers
@@ -21,19 +22,22 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     settings = WorkerSettings.load()
     await runtime.migrate("pipelines")
     db, router = runtime.db, runtime.router
-    async with open_distillers() as distillers:
+    allowance = Allowance(db, settings.llm_concurrency, settings.job_takeover_seconds)
+    async with open_distillers(allowance.place) as distillers:
         triggers = Triggers(db, router, distillers.default_model)
         actor_job = ActorJob(db, router, distillers)
         upkeep = Upkeep(db, router, settings)
         handlers = {
             Entrypoint.WATCH: Handler(triggers.watch, _WATCHES_AT_ONCE),
             Entrypoint.STEER: Handler(Steering(db, router, distillers, settings).steer),
-            # A job makes one model call at a time, so the limit on jobs is the limit on calls.
-            Entrypoint.LLM_ACTOR: Handler(actor_job.work, settings.llm_concurrency),
+            Entrypoint.LLM_ACTOR: Handler(actor_job.work, settings.llm_jobs),
             Entrypoint.LOCAL_ACTOR: Handler(actor_job.work, settings.builtin_concurrency),
         }
         runtime.spawn(consume(db, handlers, settings.job_takeover_seconds))
+        runtime.repeat(allowance.renew, seconds=0.05)
         runtime.repeat(triggers.fire, seconds=1)
         runtime.repeat(upkeep.measure, seconds=10)
         runtime.repeat(upkeep.clean, seconds=10)
         yield
+    # The jobs have ended, so this hands their places back.
+    await allowance.renew()

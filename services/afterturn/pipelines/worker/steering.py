@@ -25,8 +25,8 @@ from afterturn.v1.pipelines_pb2 import PipelineRun
 _SHIFT_SECONDS = 30
 _SHORTEST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 0.25
-# A run has at most this many jobs for each place, so another run's turn comes after two rounds of them.
-_JOBS_A_PLACE = 3
+# A run queues no more than this many times the jobs that can work at once, so another run's turn soon comes.
+_ROUNDS_QUEUED = 2
 _LARGE_RUN = 1000
 _FAILURES_NAMED = 5
 
@@ -82,9 +82,9 @@ class Steering:
     async def _advance(self, run: Run) -> int:
         """Returns how many jobs it queued."""
         if run.resource.phase == PipelineRun.DISTIL and run.policy.model != BUILTIN:
-            entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _JOBS_A_PLACE * self._settings.llm_concurrency)
+            entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _ROUNDS_QUEUED * self._settings.llm_jobs)
         else:
-            entrypoint, width = Entrypoint.LOCAL_ACTOR, _JOBS_A_PLACE * self._settings.builtin_concurrency
+            entrypoint, width = Entrypoint.LOCAL_ACTOR, _ROUNDS_QUEUED * self._settings.builtin_concurrency
         pending = await actors.first_pending(self._db, run, width)
         if not pending:
             await self._finish(run)
