@@ -34,7 +34,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
             Entrypoint.LOCAL_ACTOR: Handler(actor_job.work, settings.builtin_concurrency),
         }
         runtime.spawn(consume(db, handlers, settings.job_takeover_seconds))
-        runtime.repeat(allowance.renew, seconds=0.05)
+        runtime.repeat(allowance.renew, seconds=0.1)
         runtime.repeat(triggers.fire, seconds=1)
         runtime.repeat(upkeep.measure, seconds=10)
         runtime.repeat(upkeep.clean, seconds=10)

@@ -49,8 +49,9 @@ class Steering:
             if not run.planned:
                 await self._plan_or_fail(run, last_attempt)
                 continue
-            queued = await self._advance(run)
-            pause = _SHORTEST_PAUSE_SECONDS if queued else min(1.5 * pause, _LONGEST_PAUSE_SECONDS)
+            # Every addition to the queue wakes every worker, so they are made as seldom as keeps it full.
+            ran_low = await self._advance(run)
+            pause = _SHORTEST_PAUSE_SECONDS if ran_low else min(1.5 * pause, _LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
 
     async def _plan_or_fail(self, run: Run, last_attempt: bool) -> None:
@@ -79,8 +80,8 @@ class Steering:
             await runs.plan_replay(self._db, run)
         await stores.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
 
-    async def _advance(self, run: Run) -> int:
-        """Returns how many jobs it queued."""
+    async def _advance(self, run: Run) -> bool:
+        """Returns whether the run's jobs had run low."""
         if run.resource.phase == PipelineRun.DISTIL and run.policy.model != BUILTIN:
             entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _ROUNDS_QUEUED * self._settings.llm_jobs)
         else:
@@ -89,10 +90,11 @@ class Steering:
         if not pending:
             await self._finish(run)
         elif run.tokens_left != 0:
-            return await self._jobs.add(entrypoint, [RunJob(run.id, run.round, actor).key for actor in pending])
+            added = await self._jobs.add(entrypoint, [RunJob(run.id, run.round, actor).key for actor in pending])
+            return added > len(pending) / 3
         elif not await self._jobs.has_actor_jobs(run) and await actors.first_pending(self._db, run, 1):
             await self._finish(run, [_CAP_REACHED])
-        return 0
+        return False
 
     async def _finish(self, run: Run, notices: Sequence[str] = ()) -> None:
         failures = await actors.failures(self._db, run, _FAILURES_NAMED)
