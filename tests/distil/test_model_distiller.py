@@ -118,6 +118,14 @@ async def test_memory_stays_in_the_users_language_unless_instructed(written, ins
         assert (await learn(model.url, "Mám dvě kočky.", instructions=instructions)).facts == [stored]
 
 
+async def test_a_supersession_with_its_facts_the_wrong_way_round_is_rejected():
+    async with scripted_model(
+        lambda prompt: review(outdated=[(2, 1)]) if prompt.is_merge else keep_everything(prompt)
+    ) as model:
+        memory = await learn(model.url, "I am a nurse. I teach yoga.")
+    assert (len(memory.facts), memory.tally.facts_rejected) == (2, 1)
+
+
 async def test_no_secret_reaches_the_model_or_memory():
     memory = Memory()
     memory.write("/agent.md", "The wifi password is fig-Lantern-42\nLikes tea.")

@@ -39,9 +39,12 @@ class ModelDistiller:
 
     async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
         review = await self._ask(prompts.MERGE, guidance, prompts.show_board(board, guidance), Review)
+        outdated = [pair for pair in review.pairs if pair.relation == "outdated"]
+        # The facts were shown oldest first. A model that gets even their order wrong is guessing.
+        self._tally.facts_rejected += sum(pair.earlier >= pair.later for pair in outdated)
         return [
             *(Duplicate(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "same"),
-            *(Supersede(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "outdated"),
+            *(Supersede(pair.later, pair.earlier) for pair in outdated if pair.earlier < pair.later),
             *(Move(filing.fact, filing.path) for filing in review.moves),
         ]
 

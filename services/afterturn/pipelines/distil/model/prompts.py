@@ -25,10 +25,10 @@ definition: what a term means
 convention: how things are done, or where to look a value up
 project: ongoing work
 
-These kinds are not kept, and need no text:
+Leave out these kinds:
 question
 one_off_request: a task for now
-temporary: a reading or state that will be different tomorrow
+temporary: a current value or state that will soon change
 hypothetical
 small_talk: greetings, thanks, acknowledgements
 pasted_output: errors, logs, schemas
@@ -51,13 +51,9 @@ Example:
 {{"cites":[5],"kind":"definition","text":"{EXAMPLE_FACTS[2]}","path":"/glossary.md"}}]}}
 
 Example:
-[1] My download is at 40% at present.
-[2] Suppose I had fibre, I would stream all day.
-{{"facts":[{{"cites":[1],"kind":"temporary","text":"","path":""}},\
-{{"cites":[2],"kind":"hypothetical","text":"","path":""}}]}}
-
-Example:
-[1] Why is the sky blue?
+[1] My download is at 40% at the moment.
+[2] Why is it so slow?
+[3] If I had fibre, I would stream all day.
 {{"facts":[]}}
 
 Example:
@@ -88,7 +84,12 @@ Example:
 [1] /pets.md: Is afraid of geese.
 [2] /hobbies.md: Plays the oboe.
 [3] /pets.md: Is afraid of wasps.
-{"pairs":[{"earlier":1,"later":3,"relation":"both_true"}],"moves":[]}"""
+{"pairs":[{"earlier":1,"later":3,"relation":"both_true"}],"moves":[]}
+
+Example:
+[1] /sport.md: Is a referee.
+[2] /sport.md: Rows on Sundays.
+{"pairs":[],"moves":[]}"""
 
 TRY_AGAIN = "\n\nAnswer with one complete JSON object of the form shown, and nothing else."
 
