@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 120
 # Without cached bytecode, every process that a test starts takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval fuzz constraints
+.PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval eval-model fuzz constraints
 
 install: .venv/.installed
 
@@ -53,6 +53,9 @@ bench: .venv/.bench
 eval: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.distil_quality $(DATA) --model $(or $(MODEL),builtin)
 	$(BIN)/python -m tests.benchmarks.search_quality $(DATA)
+
+eval-model: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.model_cases $(ARGS)
 
 fuzz: .venv/.fuzz
 	$(BIN)/python -m tests.fuzz.parsers --seconds $(FUZZ_SECONDS)
