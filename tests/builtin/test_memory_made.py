@@ -97,6 +97,7 @@ async def test_a_repeat_adds_only_a_source():
         (["/people/anna.md"], "My brother Olaf is a pilot.", "/people/general.md"),
         (["/people/anna.md"], "I work as a welder.", "/work.md"),
         (["/profile.md"], "I work as a welder.", "/work.md"),
+        (["/profile.md", "/events-part-2.md"], "I work as a welder.", "/work.md"),
     ],
 )
 async def test_the_existing_layout_is_followed(paths, said, path):

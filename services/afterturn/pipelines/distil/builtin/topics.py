@@ -39,7 +39,7 @@ NOTES = "notes"
 """The topic of whatever the model cannot read."""
 
 _NOTES_NAMES = "general misc facts"
-_OWN_PATH = re.compile(rf"/(?:{'|'.join([*TOPICS, NOTES])})(?:-\d+)?\.md")
+_OWN_PATH = re.compile(rf"/(?:{'|'.join([*TOPICS, NOTES])})(?:-part-\d+)?\.md")
 
 
 class Layout:
