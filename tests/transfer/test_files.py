@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from afterturn.client.session_ids import session_id_for
 from afterturn.transfer.files import FileReader
 from afterturn.transfer.records import Item, Note, Problem, Session, TransferError
 from tests.support.api import assistant, user
@@ -102,7 +103,7 @@ def test_messages_name_their_sessions_and_actors(read):
     )
     (first, twice), (slash, _), (mark, _) = sessions(records).items()
     assert (first, len(twice)) == ("7", 2)
-    assert slash.startswith("a-b-") and mark.startswith("a-b-")
+    assert (slash, mark) == (session_id_for("a/b"), session_id_for("a?b"))
     assert of(Session, records)[0].actor_id == "bo"
 
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from afterturn.adapters import needs_extra
-from afterturn.adapters.session_ids import session_id_for
 from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
 from afterturn.adapters.tools import TOOLS, ClientMemory, Tool
+from afterturn.client.session_ids import session_id_for
 from afterturn.errors import FailedPrecondition, NotFound
 
 with needs_extra("openai-agents"):

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from afterturn.client.session_ids import session_id_for
 from afterturn.transfer import chatgpt
 from afterturn.transfer.event_times import event_time
 from afterturn.transfer.json_values import Value, one_line
@@ -24,7 +25,6 @@ _LIST_KEYS = ("messages", "items", "events", "history", "conversation", "convers
 _MESSAGE_KEYS = ("role", "type", "author", "parts", "message", "event_type")
 _REPLIES = ("assistant", "ai", "model")
 _LONGEST_OPENING = 1000
-_NOT_IN_IDS = re.compile(r"[/?#\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _NOT_IN_LABELS = re.compile(r"[\x00\ud800-\udfff]")
 
 
@@ -145,11 +145,9 @@ class ConversationReader:
         return self._session(messages[0].value.where, name + suffix, fields or {})
 
     def _session(self, where: str, session_id: str, fields: Mapping[str, Any]) -> Session:
-        if _NOT_IN_IDS.search(session_id) or len(session_id) > 255 or session_id in (".", ".."):
-            session_id = f"{_NOT_IN_IDS.sub('-', session_id)[:240]}-{_digest(session_id)[:10]}"
         labels = {"imported_from": self._file.name, "title": _first(fields, ("title",))}
         metadata = {key: _NOT_IN_LABELS.sub("", label)[:2048] for key, label in labels.items() if label}
-        return Session(where, session_id, _first(fields, _ACTOR_KEYS), metadata=metadata)
+        return Session(where, session_id_for(session_id), _first(fields, _ACTOR_KEYS), metadata=metadata)
 
 
 def _written(origin: Value, data: Any) -> Value:

@@ -8,7 +8,7 @@ import msgspec
 from google.adk.events import Event, EventActions
 from google.adk.sessions import State
 
-from afterturn.adapters.session_ids import session_id_for
+from afterturn.client.session_ids import session_id_for
 from afterturn.client.types import Item, NewItem
 
 _STATE = "adk.state"

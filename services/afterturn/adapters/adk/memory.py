@@ -15,10 +15,10 @@ from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
 from afterturn.adapters.adk.items import Stored, conversation_id, event_item
-from afterturn.adapters.session_ids import session_id_for
 from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
 from afterturn.adapters.tools import TOOLS, ClientMemory, Tool, excerpt, remember
 from afterturn.client import paths
+from afterturn.client.session_ids import session_id_for
 from afterturn.client.types import SearchResult
 from afterturn.errors import InvalidArgument, NotFound, SetupError
 

@@ -22,9 +22,9 @@ from afterturn.adapters.adk.items import (
     unshared,
     with_prefix,
 )
-from afterturn.adapters.session_ids import session_id_for
 from afterturn.adapters.session_log import AnyClient, SessionLog, unparsed
 from afterturn.client import types
+from afterturn.client.session_ids import session_id_for
 from afterturn.errors import Aborted, AlreadyExists, NotFound
 
 # Keys of a session's metadata.

@@ -23,9 +23,9 @@ from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 from afterturn.adapters.langgraph.batch import Batch
 from afterturn.adapters.langgraph.records import Record, SavedCheckpoint, SavedWrites, Write, encode, parse
 from afterturn.adapters.langgraph.thread import Thread, config_of
-from afterturn.adapters.session_ids import session_id_for
 from afterturn.adapters.session_log import AnyClient, SessionLog
 from afterturn.client.background import iterate, wait_for
+from afterturn.client.session_ids import session_id_for
 from afterturn.errors import NotFound
 
 _THREADS_REMEMBERED = 1024

@@ -1,4 +1,7 @@
-"""Session ids for the frameworks' own keys, which may be longer, have several parts or hold any character."""
+"""Session ids for the frameworks' own keys, which may be longer, have several parts or hold any character.
+
+Import and the adapters share them, so that an adapter carries on with an imported session.
+"""
 
 import hashlib
 import json
