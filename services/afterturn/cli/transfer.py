@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
@@ -17,6 +16,7 @@ from afterturn.cli.options import Json
 from afterturn.cli.output import counted
 from afterturn.cli.progress import Update, progress_bar
 from afterturn.errors import SetupError
+from afterturn.private_files import replacing
 
 if TYPE_CHECKING:
     from afterturn.transfer.files import FileReader
@@ -160,12 +160,8 @@ def _whole_or_not_at_all(path: Path) -> Iterator[BinaryIO]:
         raise typer.BadParameter("this is not an ordinary file; leave the option out to print", param_hint="--output")
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".afterturn-") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(mode=0o600)
-        with draft.open("wb") as stream:
-            yield stream
-        draft.replace(path)
+    with replacing(path) as draft, draft.open("wb") as stream:
+        yield stream
 
 
 def _shown(

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from afterturn.db.embedded.binaries import postgres_bin_dir
 from afterturn.db.embedded.server import FolderInUse, socket_url
 from afterturn.db.migrations import SCHEMAS
 from afterturn.errors import SetupError
+from afterturn.private_files import replacing
 
 
 async def backup(file: Path, data_dir: Path, database_url: str | None) -> None:
@@ -23,7 +23,8 @@ async def backup(file: Path, data_dir: Path, database_url: str | None) -> None:
     if not file.parent.is_dir():
         raise SetupError(f"There is no folder {file.parent} to write the backup in.")
     async with _database(data_dir, database_url) as db:
-        _dump(await postgres_bin_dir(), db.url, file)
+        with replacing(file) as draft:
+            _run(await postgres_bin_dir() / "pg_dump", db.url, "--format=custom", f"--file={draft}")
 
 
 async def restore(file: Path, data_dir: Path, database_url: str | None) -> None:
@@ -48,14 +49,6 @@ async def _database(data_dir: Path, url: str | None) -> AsyncIterator[Database]:
         await db.open()
         stack.push_async_callback(db.close)
         yield db
-
-
-def _dump(programs: Path, url: str, file: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".afterturn-") as scratch:
-        unfinished = Path(scratch, file.name)
-        unfinished.touch(0o600)
-        _run(programs / "pg_dump", url, "--format=custom", f"--file={unfinished}")
-        unfinished.replace(file)
 
 
 def _run(program: Path, url: str, *arguments: str) -> None:

@@ -1,7 +1,5 @@
 """The folder in which `afterturn up` keeps its database and the admin's token."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +7,7 @@ from pathlib import Path
 from afterturn.access.tokens import new_secret
 from afterturn.db.embedded.locks import try_lock
 from afterturn.db.embedded.server import FolderInUse
+from afterturn.private_files import replacing
 
 
 @contextmanager
@@ -25,8 +24,6 @@ def kept_admin_token(data_dir: Path) -> str:
     if file.exists() and (token := file.read_text().strip()):
         return token
     token = new_secret()
-    with tempfile.NamedTemporaryFile("w", dir=data_dir, delete=False) as private:
-        print(token, file=private, flush=True)
-        os.fsync(private.fileno())
-    Path(private.name).replace(file)
+    with replacing(file) as draft:
+        draft.write_text(token + "\n")
     return token
