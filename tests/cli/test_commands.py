@@ -32,7 +32,8 @@ async def test_principals_tokens_and_grants(afterturn, rest, sessions):
     assert await afterturn.json("session-store", "grants", sessions) == []
     (token,) = await afterturn.json("token", "list", name)
     assert token["expire_time"] and not token["token"]
-    await afterturn("token", "delete", name, token["name"].rpartition("/")[2])
+    await afterturn("token", "delete", name, token["name"], exits=2)
+    await afterturn("token", "delete", name, token["name"].rpartition("/")[2], "--yes")
     assert "No tokens" in (await afterturn("token", "list", name)).err
     await afterturn("principal", "delete", name, "--yes")
     assert await rest.refusal("GET", f"principals/{name}") == "404 NOT_FOUND"

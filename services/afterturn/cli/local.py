@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from afterturn.cli.server import GrpcPort, Host, Port, given
 from afterturn.errors import SetupError
 
 _DEFAULT_DATA_DIR = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "afterturn")
@@ -19,15 +20,15 @@ DataDir = Annotated[
 
 def up(
     data_dir: DataDir = _DEFAULT_DATA_DIR,
-    host: Annotated[str, typer.Option(envvar="AFTERTURN_HOST", help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="AFTERTURN_PORT", min=0, max=65535, help="For REST; 0 picks one.")] = 8080,
-    grpc_port: Annotated[int, typer.Option(envvar="AFTERTURN_GRPC_PORT", min=0, max=65535, help="For gRPC.")] = 50051,
+    host: Host = None,
+    port: Port = None,
+    grpc_port: GrpcPort = None,
 ) -> None:
     """Run everything, with its own Postgres unless AFTERTURN_DATABASE_URL names one."""
     from afterturn.local import commands
     from afterturn.local.settings import LocalSettings
 
-    settings = LocalSettings.load(host=host, port=port, grpc_port=grpc_port)
+    settings = LocalSettings.load(**given(host=host, port=port, grpc_port=grpc_port))
     _run(commands.until_signal(commands.up(data_dir.absolute(), settings)))
 
 

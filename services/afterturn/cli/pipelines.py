@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from afterturn.cli import options, output, runs
+from afterturn.cli import options, output, run_reports, runs
 from afterturn.cli.connection import connect
-from afterturn.cli.options import DryRun, Json, Limit, MemoryStore, Pipeline, SessionStore, Yes
+from afterturn.cli.options import DryRun, Instructions, Json, Limit, MemoryStore, Pipeline, SessionStore, Yes
 from afterturn.errors import NotFound
 
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ app = typer.Typer(help="What distils a session store into a memory store.", no_a
 
 Name = Annotated[str | None, typer.Option(help="A display name, which other commands take in place of the id.")]
 Model = Annotated[str | None, typer.Option(help="`builtin`, or a model of the server's endpoint.")]
-Instructions = Annotated[str | None, typer.Option(help="What to keep and how to lay it out, or - for standard input.")]
 Trigger = Annotated[Literal["manual-only", "scheduled", "always-on"] | None, typer.Option(help="What starts a run.")]
 Schedule = Annotated[str | None, typer.Option(help="A cron expression in UTC. Implies --trigger scheduled.")]
 Filter = Annotated[str | None, typer.Option("--filter", help='Read only such sessions: metadata.app = "shop".')]
@@ -136,7 +135,7 @@ def run(
     client = connect()
     name = runs.find_pipeline(client, pipeline).name
     started = client.run_pipeline(name, actor_ids=actors or None, from_start=from_start, dry_run=dry_run)
-    runs.follow(client, started, wait, as_json)
+    run_reports.follow(client, started, wait, as_json)
 
 
 @app.command()

@@ -8,12 +8,10 @@ import typer
 
 from afterturn.cli import options, output
 from afterturn.cli.connection import connect
-from afterturn.cli.options import Json, Limit, Yes
+from afterturn.cli.options import Json, Limit, Principal, Yes
 
 app = typer.Typer(help="The people and programs that may call the server. For admins.", no_args_is_help=True)
 token_app = typer.Typer(help="A principal's tokens. For admins.", no_args_is_help=True)
-
-Principal = Annotated[str, typer.Argument(help="The principal's name.")]
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
@@ -99,9 +97,13 @@ def list_tokens(principal: Principal, as_json: Json = False) -> None:
 
 @token_app.command("delete")
 def delete_token(
-    principal: Principal, token: Annotated[str, typer.Argument(help="The token's id or name.")], as_json: Json = False
+    principal: Principal,
+    token: Annotated[str, typer.Argument(help="The token's id or name.")],
+    yes: Yes = False,
+    as_json: Json = False,
 ) -> None:
     """Delete a token."""
     name = token if "/" in token else f"principals/{principal}/tokens/{token}"
+    options.confirm(yes, f"Delete {name}?")
     connect().delete_token(name)
     output.done({}, as_json, f"Deleted {name}.")

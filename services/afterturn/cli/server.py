@@ -4,12 +4,21 @@ from typing import Annotated
 
 import typer
 
+Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help="For HTTP; 0 picks one.", show_default="8080")]
+GrpcPort = Annotated[int | None, typer.Option(min=0, max=65535, help="For gRPC.", show_default="50051")]
+
+
+def given(**flags: object) -> dict[str, object]:
+    """The flags that take the place of their settings."""
+    return {name: value for name, value in flags.items() if value is not None}
+
 
 def serve(
     roles: Annotated[list[str], typer.Argument(help="Any of: sessions, memory, pipelines, worker, gateway.")],
-    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
-    port: Annotated[int | None, typer.Option(help="For REST, probes and metrics.", show_default="8080")] = None,
-    grpc_port: Annotated[int | None, typer.Option(help="For gRPC.", show_default="50051")] = None,
+    host: Host = None,
+    port: Port = None,
+    grpc_port: GrpcPort = None,
 ) -> None:
     """Run some roles in this process, against AFTERTURN_DATABASE_URL."""
     import uvloop
@@ -18,8 +27,7 @@ def serve(
     from afterturn.settings import ServerSettings
     from afterturn.telemetry import logs
 
-    flags = {"host": host, "port": port, "grpc_port": grpc_port}
-    settings = ServerSettings.load(**{name: value for name, value in flags.items() if value is not None})
+    settings = ServerSettings.load(**given(host=host, port=port, grpc_port=grpc_port))
     logs.configure(settings.log_level, settings.log_format)
     uvloop.run(serve_until_signal(roles, settings))
 

@@ -9,7 +9,18 @@ from rich.text import Text
 
 from afterturn.cli import options, output
 from afterturn.cli.connection import connect
-from afterturn.cli.options import Actor, AnyActor, DryRun, Json, Labels, Limit, MemoryStore, SessionStore, Yes
+from afterturn.cli.options import (
+    Actor,
+    AnyActor,
+    DryRun,
+    Instructions,
+    Json,
+    Labels,
+    Limit,
+    MemoryStore,
+    SessionStore,
+    Yes,
+)
 
 if TYPE_CHECKING:
     from afterturn.client import types
@@ -147,11 +158,12 @@ def extract(
     store: SessionStore,
     session: Session,
     memory_store: MemoryStore,
-    instructions: Annotated[str | None, typer.Option(help="What to keep, and how to lay it out.")] = None,
+    instructions: Instructions = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
     """Distil one session into memory now, without a pipeline."""
+    instructions = instructions and options.text_or_input(instructions)
     extraction = connect(timeout=3600).extract(store, session, memory_store, instructions=instructions, dry_run=dry_run)
     for entry in [] if as_json else extraction.entries:
         output.say(entry.path, "bold")

@@ -1,27 +1,57 @@
 """`afterturn session-store` and `afterturn memory-store`, which have the same commands."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
 from afterturn.cli import options, output
 from afterturn.cli.connection import connect
-from afterturn.cli.options import Json, Labels, Limit, Yes
+from afterturn.cli.options import Json, Labels, Limit, Principal, Yes
 
 if TYPE_CHECKING:
     from afterturn.client import types
 
+Kind = Literal["session", "memory"]
 Description = Annotated[str | None, typer.Option(help="What the store is for.")]
-Principal = Annotated[str, typer.Argument(help="The principal's name.")]
 
 
-def commands(kind: Literal["session", "memory"], store_ids: Callable[[], list[str]]) -> typer.Typer:
+class _StoreCalls(NamedTuple):
+    create: Callable[..., "types.Store"]
+    get: Callable[[str], "types.Store"]
+    list_stores: Callable[..., Iterator["types.Store"]]
+    update: Callable[..., "types.Store"]
+    delete: Callable[[str], None]
+    list_actors: Callable[..., Iterator["types.Actor"]]
+    erase: Callable[[str, str], None]
+
+
+def _calls(kind: Kind) -> _StoreCalls:
+    client = connect()
+    if kind == "session":
+        return _StoreCalls(
+            client.create_session_store,
+            client.get_session_store,
+            client.list_session_stores,
+            client.update_session_store,
+            client.delete_session_store,
+            client.list_session_actors,
+            client.erase_sessions,
+        )
+    return _StoreCalls(
+        client.create_memory_store,
+        client.get_memory_store,
+        client.list_memory_stores,
+        client.update_memory_store,
+        client.delete_memory_store,
+        client.list_memory_actors,
+        client.erase_memory,
+    )
+
+
+def commands(kind: Kind, store_ids: Callable[[], list[str]]) -> typer.Typer:
     app = typer.Typer(help=f"{kind.title()} stores, their actors and their grants.", no_args_is_help=True)
     Store = Annotated[str, typer.Argument(help="The store's id or name.", autocompletion=store_ids)]
-
-    def call(method: str) -> Any:
-        return getattr(connect(), method.format(kind))
 
     def name_of(store: str) -> str:
         return store if "/" in store else f"{kind}-stores/{store}"
@@ -34,19 +64,19 @@ def commands(kind: Literal["session", "memory"], store_ids: Callable[[], list[st
         as_json: Json = False,
     ) -> None:
         """Create a store."""
-        created = call("create_{}_store")(store, description=description, metadata=options.metadata(labels))
+        created = _calls(kind).create(store, description=description, metadata=options.metadata(labels))
         output.done(created, as_json, f"Created {created.name}.")
 
     @app.command("list")
     def list_stores(limit: Limit = None, as_json: Json = False) -> None:
         """List the stores."""
         empty = f"No {kind} stores. Make one with: afterturn {kind}-store create ID"
-        output.table(call("list_{}_stores")(limit=limit), as_json, _fields, empty=empty)
+        output.table(_calls(kind).list_stores(limit=limit), as_json, _fields, empty=empty)
 
     @app.command()
     def show(store: Store, as_json: Json = False) -> None:
         """Show a store, and your access to it."""
-        found = call("get_{}_store")(store)
+        found = _calls(kind).get(store)
         permission = connect().get_own_grant(found.name).permission
         access = permission.lower() if permission in ("READ", "WRITE") else "none"
         output.details(found, as_json, {**_fields(found), "metadata": found.metadata, "your access": access})
@@ -54,27 +84,26 @@ def commands(kind: Literal["session", "memory"], store_ids: Callable[[], list[st
     @app.command()
     def update(store: Store, description: Description = None, labels: Labels = None, as_json: Json = False) -> None:
         """Change the description, or replace the labels."""
-        updated = call("update_{}_store")(store, description=description, metadata=options.metadata(labels))
+        updated = _calls(kind).update(store, description=description, metadata=options.metadata(labels))
         output.done(updated, as_json, f"Updated {updated.name}.")
 
     @app.command()
     def delete(store: Store, yes: Yes = False, as_json: Json = False) -> None:
         """Delete a store and everything in it."""
         options.confirm(yes, f"Delete {name_of(store)} and everything in it?")
-        call("delete_{}_store")(store)
+        _calls(kind).delete(store)
         output.done({}, as_json, f"Deleted {name_of(store)}.")
 
     @app.command()
     def actors(store: Store, limit: Limit = None, as_json: Json = False) -> None:
         """List the actors that have something in a store."""
-        output.table(call("list_{}_actors")(store, limit=limit), as_json, _actor_fields, empty="No actors.")
+        output.table(_calls(kind).list_actors(store, limit=limit), as_json, _actor_fields, empty="No actors.")
 
     @app.command()
     def erase(store: Store, actor: options.Actor, yes: Yes = False, as_json: Json = False) -> None:
         """Remove everything about one actor from a store, for good."""
         options.confirm(yes, f"Erase {actor} from {name_of(store)} for good?")
-        client = connect()
-        (client.erase_sessions if kind == "session" else client.erase_memory)(store, actor)
+        _calls(kind).erase(store, actor)
         output.done({}, as_json, f"Erased {actor} from {name_of(store)}.")
 
     @app.command()
