@@ -1,5 +1,6 @@
 """Writes the filter that session lists and pipelines take."""
 
+import json
 from collections.abc import Mapping
 
 
@@ -13,4 +14,4 @@ def session_filter(
 
 
 def _quoted(value: str) -> str:
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return json.dumps(value, ensure_ascii=False)

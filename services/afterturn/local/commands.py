@@ -38,7 +38,7 @@ async def demo(port: int, keep_serving: bool) -> None:
     # Whatever the environment says, the demo never touches a real database.
     unset = dict.fromkeys(("database_url", "admin_token", "tls_cert_file", "tls_key_file"))
     settings = LocalSettings.load(host="127.0.0.1", port=port, grpc_port=0, **unset)
-    console = Console(highlight=False)
+    console = Console(highlight=False, soft_wrap=True)
     console.print("Starting a temporary Afterturn. The first start downloads Postgres and a small model.")
     with tempfile.TemporaryDirectory(prefix="afterturn-demo-") as folder, if_killed("rm", "-rf", folder):
         async with local_stack(Path(folder), settings) as stack:
@@ -61,6 +61,10 @@ Afterturn is ready. Ctrl-C stops it.
   Data     {data}
 
   curl -H "Authorization: Bearer {shown_token}" {stack.url}/api/2.0/agents/session-stores
+
+For the Python client:
+
+  export AFTERTURN_URL={stack.url} AFTERTURN_TOKEN={shown_token}
 """
     with announce(RunningStack(stack.url, stack.admin_token)):
         print(banner, flush=True)
