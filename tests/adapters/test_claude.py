@@ -5,7 +5,8 @@ import claude_agent_sdk as sdk
 from claude_agent_sdk.testing import run_session_store_conformance
 
 from afterturn.adapters.claude import SessionStore
-from tests.support.client_fixtures import distil, listed, new_id
+from tests.support.api import unique
+from tests.support.client_fixtures import distil, listed
 
 KEY = {"project_key": "/home/work", "session_id": "s"}
 
@@ -15,7 +16,7 @@ def said(uuid, text, **fields):
 
 
 async def test_conformance(client, sessions):
-    await run_session_store_conformance(lambda: SessionStore(client, sessions, actor_id=new_id()))
+    await run_session_store_conformance(lambda: SessionStore(client, sessions, actor_id=unique("id")))
 
 
 async def test_a_repeated_batch_is_stored_and_distilled_once(client, sessions, memory):

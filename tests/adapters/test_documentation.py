@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from tests.adapters.scripted import AdkModel, LangChainModel, openai_model
-from tests.support.client_fixtures import new_id
+from tests.support.api import unique
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -15,7 +15,7 @@ async def test_examples(stack, monkeypatch, capsys):
     monkeypatch.setenv("AFTERTURN_URL", stack.url)
     monkeypatch.setenv("AFTERTURN_TOKEN", stack.token)
     text = "".join((DOCS / f"{page}.md").read_text() for page in ("client", "frameworks", "mcp"))
-    text = text.replace("chats", new_id()).replace("memories", new_id())
+    text = text.replace("chats", unique("id")).replace("memories", unique("id"))
     examples, names = re.findall(r"```python\n(.*?)```", text, re.DOTALL), {}
 
     async def output(model=None):

@@ -11,7 +11,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 from afterturn import errors
 from afterturn.adapters import claude, langgraph
-from tests.support.client_fixtures import distil, memory_of, new_id
+from tests.support.api import unique
+from tests.support.client_fixtures import distil, memory_of
 
 ACTOR = "tenant/zákazník & 1"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -99,7 +100,7 @@ async def test_tools_without_an_actor_refuse_to_guess(client, memory):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_mcp_follows_the_stores_grants(stack, client, memory, mode):
-    reader = (await client.create_principal(new_id())).name
+    reader = (await client.create_principal(unique("id"))).name
     await client.grant(memory, reader, "READ")
     await client.create_entry(memory, "/notes.md", "Keeps bees", actor_id=ACTOR)
     async with over_mcp(stack.url, (await client.create_token(reader)).token, memory, mode=mode) as server:
@@ -131,7 +132,7 @@ async def test_mcp_logs_nothing_that_was_said(stack, memory, caplog, message):
 
 
 async def test_mcp_over_plain_http(stack, client, memory):
-    stranger = (await client.create_token((await client.create_principal(new_id())).name)).token
+    stranger = (await client.create_token((await client.create_principal(unique("id"))).name)).token
     good, listing = f"{memory}?actor_id=a", json.dumps(LIST_TOOLS)
     half_an_emoji = {
         **LIST_TOOLS,

@@ -1,1 +1,3 @@
-from tests.support.client_fixtures import *  # noqa: F403
+from tests.support.client_fixtures import client, relay, relayed_client
+
+__all__ = ["client", "relay", "relayed_client"]

@@ -7,7 +7,8 @@ import pytest
 
 from afterturn import Client, NewItem, errors
 from afterturn.client import session_filter
-from tests.support.client_fixtures import distil, listed, memory_of, new_id
+from tests.support.api import unique
+from tests.support.client_fixtures import distil, listed, memory_of
 
 EMAIL = {"role": "user", "content": "I always prefer email over phone calls."}
 
@@ -17,7 +18,7 @@ async def test_stores_by_id_or_name(client, kind):
     create, get, update, delete = (
         getattr(client, f"{verb}_{kind}_store") for verb in ("create", "get", "update", "delete")
     )
-    store_id = new_id()
+    store_id = unique("id")
     store = await create(store_id, description="first", metadata={"team": "a"})
     assert await get(store_id) == await get(store.name) == store
     changed = await update(store_id, description="")
@@ -137,7 +138,7 @@ async def test_pipelines_and_runs(client, sessions, memory):
 
 
 async def test_principals_tokens_and_grants(client, sessions, memory):
-    principal = await client.create_principal(new_id(), principal_type="USER")
+    principal = await client.create_principal(unique("id"), principal_type="USER")
     token = await client.create_token(principal.name, ttl=timedelta(hours=1))
     assert token.token not in repr(token)
     assert await client.get_principal(principal.name) == principal

@@ -1,17 +1,9 @@
 """Fixtures and steps for the tests of the Python client and of what is built on it."""
 
-import uuid
-
 import pytest
 
 from afterturn import Client
 from tests.support.relay import relay_to
-
-__all__ = ["client", "relay", "relayed_client"]
-
-
-def new_id():
-    return f"id-{uuid.uuid4().hex[:12]}"
 
 
 async def listed(elements):
