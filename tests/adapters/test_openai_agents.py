@@ -8,10 +8,7 @@ from agents.memory import SessionSettings
 from afterturn import errors
 from afterturn.adapters.openai_agents import Session, memory_tools
 from tests.adapters.scripted import openai_model
-
-
-def said(text):
-    return {"role": "user", "content": text}
+from tests.support.api import user
 
 
 async def test_a_session_that_was_never_written(client, sessions):
@@ -24,16 +21,16 @@ async def test_a_session_that_was_never_written(client, sessions):
 
 async def test_reads_follow_every_change_made_elsewhere(client, relayed_client, sessions):
     reader, writer = Session(client, sessions, "s"), Session(relayed_client, sessions, "s")
-    await writer.add_items([said("1"), said("2")])
+    await writer.add_items([user("1"), user("2")])
     (await reader.get_items())[0]["content"] = "changed by the caller"
-    await writer.add_items([said("3")])
-    assert await reader.get_items() == [said("1"), said("2"), said("3")]
-    assert await writer.pop_item() == said("3")
-    await writer.add_items([said("4")])
-    assert await reader.get_items() == [said("1"), said("2"), said("4")]
+    await writer.add_items([user("3")])
+    assert await reader.get_items() == [user("1"), user("2"), user("3")]
+    assert await writer.pop_item() == user("3")
+    await writer.add_items([user("4")])
+    assert await reader.get_items() == [user("1"), user("2"), user("4")]
     await relayed_client.delete_session(sessions, "s")
-    await writer.add_items([said(text) for text in "56478"])
-    assert await reader.get_items() == [said(text) for text in "56478"]
+    await writer.add_items([user(text) for text in "56478"])
+    assert await reader.get_items() == [user(text) for text in "56478"]
     await writer.clear_session()
     assert await reader.get_items() == []
 
@@ -43,23 +40,23 @@ async def test_a_clear_between_two_pages_leaves_nothing_behind(client, relay, re
 
     async def start_again():
         await writer.clear_session()
-        await writer.add_items([said("new")])
+        await writer.add_items([user("new")])
 
-    await writer.add_items([said("old")] * 1001)
+    await writer.add_items([user("old")] * 1001)
     relay.faults += [None, start_again()]
     await reader.get_items()
-    assert await reader.get_items() == [said("new")]
+    assert await reader.get_items() == [user("new")]
 
 
 async def test_first_writers_may_race(client, sessions):
-    await asyncio.gather(*(Session(client, sessions, "s", "a").add_items([said(str(n))]) for n in range(8)))
+    await asyncio.gather(*(Session(client, sessions, "s", "a").add_items([user(str(n))]) for n in range(8)))
     assert len(await Session(client, sessions, "s", "a").get_items()) == 8
 
 
 async def test_another_actors_session_is_refused(client, sessions):
-    await Session(client, sessions, "s", actor_id="a").add_items([said("mine")])
+    await Session(client, sessions, "s", actor_id="a").add_items([user("mine")])
     intruder = Session(client, sessions, "s", actor_id="b")
-    for call in (intruder.get_items(), intruder.add_items([said("yours")]), intruder.clear_session()):
+    for call in (intruder.get_items(), intruder.add_items([user("yours")]), intruder.clear_session()):
         with pytest.raises(errors.FailedPrecondition, match="another actor"):
             await call
 
@@ -75,9 +72,9 @@ async def test_another_actors_session_is_refused(client, sessions):
 )
 async def test_an_output_never_comes_without_its_call(client, sessions, call, output):
     session = Session(client, sessions, "s", session_settings=SessionSettings(limit=2))
-    await session.add_items([said("first"), call, output, said("last")])
-    assert await session.get_items() == [said("last")]
-    assert await session.get_items(3) == [call, output, said("last")]
+    await session.add_items([user("first"), call, output, user("last")])
+    assert await session.get_items() == [user("last")]
+    assert await session.get_items(3) == [call, output, user("last")]
     assert await session.get_items(0) == await session.get_items(-1) == []
 
 
