@@ -20,5 +20,6 @@ breaking:
   ignore:
     # Internal services, and what we only import.
     - afterturn/v1/memory_ledger.proto
+    - afterturn/v1/relay.proto
     - afterturn/v1/session_feed.proto
     - google

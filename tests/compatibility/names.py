@@ -32,6 +32,8 @@ def _routes():
 def _settings():
     for module in (*ROLES.values(), "afterturn.db.embedded"):
         importlib.import_module(module)
+    # The commands read these themselves.
+    yield from (f"setting AFTERTURN_{name}" for name in ("DATA_DIR", "SOURCE_TOKEN", "TOKEN", "URL"))
     for group in Environment.__subclasses__():
         yield from (f"setting AFTERTURN_{name.upper()}" for name in group.model_fields)
 

@@ -153,8 +153,8 @@ async def test_every_rpc_admits_those_it_should(api, world):
     [
         ([], "UNAUTHENTICATED"),
         ([("authorization", f"Bearer {INTERNAL_TOKEN}")], "UNAUTHENTICATED"),
-        ([("afterturn-internal-token-bin", ADMIN_TOKEN.encode()), ("afterturn-acting-for", "1")], "UNAUTHENTICATED"),
-        ([("afterturn-internal-token-bin", b""), ("afterturn-acting-for", "1")], "UNAUTHENTICATED"),
+        ([("afterturn-internal-token", ADMIN_TOKEN.encode().hex()), ("afterturn-acting-for", "1")], "UNAUTHENTICATED"),
+        ([("afterturn-internal-token", ""), ("afterturn-acting-for", "1")], "UNAUTHENTICATED"),
         ([("authorization", f"Bearer {ADMIN_TOKEN}"), ("afterturn-acting-for", "1")], "PERMISSION_DENIED"),
     ],
 )
@@ -168,6 +168,6 @@ async def test_internal_rpcs_refuse_every_client(stack, metadata, refusal):
 
 
 async def test_the_gateway_takes_no_internal_header(stack):
-    headers = {"afterturn-internal-token-bin": INTERNAL_TOKEN, "afterturn-acting-for": "1"}
+    headers = {"afterturn-internal-token": INTERNAL_TOKEN.encode().hex(), "afterturn-acting-for": "1"}
     async with stack.rest.transport.http.get(f"{stack.url}/api/2.0/agents/caller", headers=headers) as reply:
         assert reply.status == 401

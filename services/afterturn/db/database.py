@@ -1,7 +1,7 @@
 """The connection pool, and the one place where driver errors become ours."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol, TypeAlias
 
@@ -13,7 +13,6 @@ from afterturn.telemetry.metrics import POOL_CONNECTIONS
 
 Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
-Initializer: TypeAlias = Callable[[Any], Awaitable[None]]
 
 _CONNECT_SECONDS = 5
 _SERVER_SETTINGS = {
@@ -41,14 +40,13 @@ class Database:
 
     def __init__(self, url: str, size: int) -> None:
         self.url = url
-        self._initializers: list[Initializer] = [_use_json_values]
         self.pool = asyncpg.create_pool(
             url,
             min_size=1,
             max_size=size,
             timeout=_CONNECT_SECONDS,
             server_settings=_SERVER_SETTINGS,
-            init=self._initialize,
+            init=_use_json_values,
             reset=_keep_session_state,
         )
 
@@ -69,11 +67,6 @@ class Database:
             await asyncio.wait_for(self.pool.close(), _CONNECT_SECONDS)
         except _DRIVER_ERRORS:
             self.pool.terminate()
-
-    async def add_initializer(self, initializer: Initializer) -> None:
-        """Runs it on every connection from now on, to register a type for instance."""
-        self._initializers.append(initializer)
-        await self.pool.expire_connections()
 
     async def fetch(self, query: str, /, *args: Any) -> list[Row]:
         async with _Lease(self.pool) as connection:
@@ -96,10 +89,6 @@ class Database:
         """Takes asyncpg's options: `isolation`, `readonly`."""
         async with _Lease(self.pool) as connection, connection.transaction(**options):
             yield connection
-
-    async def _initialize(self, connection: Any) -> None:
-        for initializer in self._initializers:
-            await initializer(connection)
 
 
 class _Lease:

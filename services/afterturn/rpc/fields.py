@@ -24,10 +24,6 @@ def is_output_only(field: FieldDescriptor) -> bool:
     return _behaves(field, behaviors.OUTPUT_ONLY)
 
 
-def is_identifier(field: FieldDescriptor) -> bool:
-    return _behaves(field, behaviors.IDENTIFIER)
-
-
 def is_mutable(field: FieldDescriptor) -> bool:
     # An etag is a condition on an update, never its subject.
     fixed = (behaviors.OUTPUT_ONLY, behaviors.IMMUTABLE, behaviors.IDENTIFIER)

@@ -62,8 +62,8 @@ FILES: list[FileDescriptor] = [
     for module in pkgutil.iter_modules(v1.__path__)
     if module.name.endswith("_pb2")
 ]
-METHODS = [
-    _describe(method) for file in FILES for service in file.services_by_name.values() for method in service.methods
-]
+# The relay is a way to send the others, and belongs to no role.
+SERVICES = [service for file in FILES for service in file.services_by_name.values() if service.name != "Relay"]
+METHODS = [_describe(method) for service in SERVICES for method in service.methods]
 PUBLIC_METHODS = [method for method in METHODS if method.http is not None]
 BY_REQUEST_TYPE = {method.request_type: method for method in METHODS}

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from afterturn.errors import BY_STATUS, ApiError, DeadlineExceeded, Internal, Interrupted, Unavailable
-from afterturn.rpc import metadata
+from afterturn.rpc import metadata, relay
 from afterturn.rpc.call import Credentials
 from afterturn.rpc.methods import Method
 from afterturn.settings import ServerSettings
@@ -16,6 +16,9 @@ from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import request_id
 
 _CONNECT_SECONDS = 3
+# With fewer calls than this in flight, they seldom come together, and the relay only adds to their cost.
+_RELAY_FROM_CALLS = 4
+_RELAYED_REQUEST_BYTES = 32 * 1024
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
     # Spreads calls over every address that the name resolves to.
@@ -34,12 +37,14 @@ class RemoteRole:
 
     def __init__(self, role: str, address: str, settings: ServerSettings) -> None:
         self.role = role
-        self.internal_token = settings.internal_token.get_secret_value().encode() if settings.internal_token else b""
+        self.internal_token = metadata.internal_token(settings)
         if (settings.tls_ca_file or settings.tls_cert_file) and not address.startswith("unix:"):
             authority = settings.tls_ca_file.read_bytes() if settings.tls_ca_file else None
             self.channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(authority), _CHANNEL_OPTIONS)
         else:
             self.channel = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+        self.relay = relay.RelayClient(self.channel)
+        self.calls_in_flight = 0
 
     async def connect(self) -> None:
         """Fails before anything is sent, when a retry is certainly safe."""
@@ -60,24 +65,28 @@ class RemoteRole:
 
 class RemoteMethod:
     def __init__(self, method: Method, remote: RemoteRole) -> None:
+        self._method = method
         self._remote = remote
-        self._send: Any = remote.channel.unary_unary(
-            method.path, method.request_type.SerializeToString, method.response_type.FromString
-        )
+        self._send: Any = remote.channel.unary_unary(method.path)
 
     async def __call__(self, request: Message, credentials: Credentials, timeout: float) -> Message:
-        remote = self._remote
+        remote, payload = self._remote, request.SerializeToString()
         if remote.channel.get_state() is not grpc.ChannelConnectivity.READY:
             await remote.connect()
-        headers = metadata.write_credentials(credentials, remote.internal_token)
-        if current_id := request_id.get():
-            headers.append((metadata.REQUEST_ID, current_id))
-        headers += tracing.context().items()
+        headers = metadata.write_credentials(credentials, remote.internal_token) | tracing.context()
+        headers[metadata.REQUEST_ID] = request_id.get()
+        remote.calls_in_flight += 1
         try:
-            response: Message = await self._send(request, metadata=headers, timeout=timeout)
+            if remote.calls_in_flight >= _RELAY_FROM_CALLS and len(payload) <= _RELAYED_REQUEST_BYTES:
+                call = relay.Call(path=self._method.path, metadata=headers, request=payload, timeout_seconds=timeout)
+                answer = await remote.relay.call(call)
+            else:
+                answer = await self._send(payload, metadata=list(headers.items()), timeout=timeout)
         except grpc.aio.AioRpcError as error:
             raise self._translate(error) from None
-        return response
+        finally:
+            remote.calls_in_flight -= 1
+        return self._method.response_type.FromString(answer)
 
     def _translate(self, error: grpc.aio.AioRpcError) -> ApiError:
         if any(key == metadata.ANSWERED for key, _ in error.trailing_metadata() or ()):

@@ -1,7 +1,8 @@
 """The gRPC port: our methods, health and reflection."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import aclosing
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -11,14 +12,15 @@ from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from afterturn.errors import ApiError, InvalidArgument, SetupError
+from afterturn.errors import ApiError, InvalidArgument, NotFound, SetupError
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
-from afterturn.rpc import metadata
+from afterturn.rpc import metadata, relay
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import Method
 from afterturn.runtime import Runtime
 from afterturn.telemetry import tracing
-from afterturn.telemetry.logs import begin_request
+from afterturn.telemetry.logs import begin_request, request_id
+from afterturn.v1.relay_pb2 import ForwardRequest, ForwardResponse
 
 _OPTIONS = [
     # With port reuse, a second server on a busy port would start without a word.
@@ -36,8 +38,8 @@ _READ_TURN_SECONDS = 1
 class GrpcServer:
     def __init__(self, runtime: Runtime, methods: Sequence[Method]) -> None:
         self._runtime = runtime
-        token = runtime.settings.internal_token
-        self._internal_token = token.get_secret_value().encode() if token else b""
+        self._internal_token = metadata.internal_token(runtime.settings)
+        self._methods = {method.path: method for method in methods}
         self._read_turns = asyncio.Semaphore(_CONCURRENT_READS)
         self._server = grpc.aio.server(options=_OPTIONS)
         for service, group in groupby(methods, lambda method: method.service.full_name):
@@ -47,6 +49,12 @@ class GrpcServer:
                 for method in group
             }
             self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
+        relaying: dict[str, Any] = {
+            "Forward": grpc.unary_stream_rpc_method_handler(
+                self._forward, ForwardRequest.FromString, ForwardResponse.SerializeToString
+            )
+        }
+        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(relay.SERVICE, relaying)])
         public = sorted({method.service.full_name for method in methods if method.http is not None})
         self._health = _Health(["", *public], runtime.readiness_problem)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
@@ -78,40 +86,57 @@ class GrpcServer:
         await self._server.stop(self._runtime.settings.drain_seconds)
 
     async def _handle(self, method: Method, _stream: object, context: Any) -> bytes:
-        headers = dict(context.invocation_metadata())
-        current_id = begin_request(headers.get(metadata.REQUEST_ID))
         try:
-            with Admission(self._runtime.capacity) as admission, tracing.continued(headers):
-                credentials = metadata.read_credentials(headers, self._internal_token)
-                request = _parse(method, await self._read(context), admission)
-                response = await self._runtime.router.dispatch(method, request, credentials, context.time_remaining())
-                return response.SerializeToString()
+            headers = dict(context.invocation_metadata())
+            return await self._serve(method, headers, partial(self._read, context), context.time_remaining())
         except ApiError as error:
-            context.set_trailing_metadata([(metadata.ANSWERED, "1"), (metadata.REQUEST_ID, current_id)])
+            context.set_trailing_metadata([(metadata.ANSWERED, "1"), (metadata.REQUEST_ID, request_id.get())])
             context.set_code(grpc.StatusCode[error.status])
             # Longer text could pass the client's limit on metadata, and hide the status.
             context.set_details(str(error).encode()[:2000].decode(errors="ignore"))
             return b""
 
+    async def _forward(self, request: ForwardRequest, _context: object) -> AsyncIterator[ForwardResponse]:
+        async with aclosing(relay.forward(request, self._serve_relayed)) as responses:
+            async for response in responses:
+                yield response
+
+    async def _serve_relayed(self, call: relay.Call) -> bytes:
+        if call.path not in self._methods:
+            raise NotFound(f"This server has no method {call.path[:200]}. Check the addresses of the roles.")
+
+        async def read() -> object:
+            return call.request
+
+        return await self._serve(self._methods[call.path], call.metadata, read, call.timeout_seconds)
+
+    async def _serve(
+        self, method: Method, headers: Mapping[str, str], read: Callable[[], Awaitable[object]], timeout: float | None
+    ) -> bytes:
+        begin_request(headers.get(metadata.REQUEST_ID))
+        with Admission(self._runtime.capacity) as admission, tracing.continued(headers):
+            credentials = metadata.read_credentials(headers, self._internal_token)
+            request = _parse(method, await read(), admission)
+            return (await self._runtime.router.dispatch(method, request, credentials, timeout)).SerializeToString()
+
     async def _read(self, context: Any) -> object:
         """A message's size is unknown until it is read, so only a few are read at once."""
         await self._read_turns.acquire()
-        overstayed = False
+        loop, patience = asyncio.get_running_loop(), asyncio.timeout(None)
 
         def give_way() -> None:
-            nonlocal overstayed
-            overstayed = True
             self._read_turns.release()
+            patience.reschedule(loop.time() + BODY_SECONDS)
 
-        slow_sender = asyncio.get_running_loop().call_later(_READ_TURN_SECONDS, give_way)
+        slow_sender = loop.call_later(_READ_TURN_SECONDS, give_way)
         try:
-            async with asyncio.timeout(BODY_SECONDS):
+            async with patience:
                 return await context.read()
         except TimeoutError:
             raise InvalidArgument(f"The message did not arrive within the limit of {BODY_SECONDS} seconds.") from None
         finally:
             slow_sender.cancel()
-            if not overstayed:
+            if patience.when() is None:
                 self._read_turns.release()
 
 

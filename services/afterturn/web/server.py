@@ -4,8 +4,10 @@ import asyncio
 import os
 import socket
 import ssl
+from typing import Any, cast
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from afterturn.errors import SetupError
 from afterturn.settings import ServerSettings
@@ -20,12 +22,45 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         raise SetupError(f"Cannot listen on {host}:{port}: {reason}. Choose another {flag}.") from None
 
 
+class _JoinedWrites:
+    """A transport that sends an answer's head together with its body. Apart, each would wake the client."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if not self._head and data.startswith(b"HTTP/1.1 200 "):
+            self._head = data
+            # In case no body follows at once.
+            asyncio.get_running_loop().call_soon(self._flush)
+        else:
+            self._flush(data)
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self, more: bytes = b"") -> None:
+        data, self._head = self._head + more, b""
+        if data and not self._transport.is_closing():
+            self._transport.write(data)
+
+
+class _Http(HttpToolsProtocol):
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(cast(asyncio.Transport, _JoinedWrites(transport)))
+
+
 class HttpServer:
     def __init__(self, app: App, settings: ServerSettings) -> None:
         self._settings = settings
         config = uvicorn.Config(
             app,
-            http="httptools",
+            http=_Http,
             ws="none",
             lifespan="off",
             interface="asgi3",
