@@ -22,7 +22,7 @@ from afterturn.client.types import NewItem
 from afterturn.db.embedded import embedded_postgres
 from tests.support.stack import running
 
-HELD_OUT = Path(__file__).parents[2] / "training/held_out.txt"
+HELD_OUT = Path(__file__).parents[2] / "services/training/held_out.txt"
 FIRST_PERSON = re.compile(r"\b(?:I|me|my|mine|myself|we|us|our)\b", re.IGNORECASE)
 
 

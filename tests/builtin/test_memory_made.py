@@ -31,7 +31,7 @@ async def test_sentences_it_was_not_trained_on(side):
 
 
 def test_held_out_sentences_are_not_training_examples():
-    folder = Path(__file__).parents[2] / "training"
+    folder = Path(__file__).parents[2] / "services/training"
     trained = {line for name in ("keep.txt", "skip.txt") for line in (folder / name).read_text("utf-8").splitlines()}
     assert not [sentence for side in held_out_sentences().values() for sentence in side if sentence in trained]
 

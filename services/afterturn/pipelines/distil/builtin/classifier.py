@@ -1,4 +1,4 @@
-"""Says what kind of sentence a text is, with all-MiniLM-L6-v2 as adapted by training/train.py. Every call blocks."""
+"""Says what kind of sentence a text is, with all-MiniLM-L6-v2 as adapted by services/training. Every call blocks."""
 
 import threading
 from collections.abc import Sequence

@@ -4,7 +4,7 @@
 # ///
 """Trains the builtin distiller's weights: low-rank updates (LoRA) to all-MiniLM-L6-v2, and a linear head.
 
-Run `uv run --script training/train.py`. It takes a few minutes on one core.
+Run `uv run --script services/training/train.py`. It takes a few minutes on one core.
 """
 
 import random
@@ -18,7 +18,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 HERE = Path(__file__).parent
-WEIGHTS = HERE.parent / "services/afterturn/pipelines/distil/builtin/weights.npz"
+WEIGHTS = HERE.parent / "afterturn/pipelines/distil/builtin/weights.npz"
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RANK, EPOCHS, BATCH = 8, 6, 16
 # Embeddings have length 1, which is too short for a linear head to learn from quickly.
