@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 
 from afterturn.pipelines.distil.model.distiller import ModelDistiller
 from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
-from tests.support.distilling import Memory, assistant, page
+from tests.support.api import assistant
+from tests.support.distilling import Memory, page
 
 
 @dataclass

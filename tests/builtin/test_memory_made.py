@@ -13,7 +13,8 @@ from afterturn.pipelines.distil.builtin.corrections import corrects
 from afterturn.pipelines.distil.builtin.distiller import BuiltinDistiller
 from afterturn.pipelines.distil.contract import DistillerUnusableError
 from tests.benchmarks.distil_quality import held_out_sentences
-from tests.support.distilling import Memory, assistant, page
+from tests.support.api import assistant
+from tests.support.distilling import Memory, page
 
 
 async def learnt(*pages, memory=None):

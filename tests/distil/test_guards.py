@@ -5,7 +5,8 @@ from afterturn.pipelines.distil.guards import Guard, Rejection
 from afterturn.pipelines.distil.window import Window
 from afterturn.pipelines.distil.wording import says_no_more
 from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
-from tests.support.distilling import assistant, page
+from tests.support.api import assistant
+from tests.support.distilling import page
 
 
 def judge(said, fact, cites=(1,), may_translate=False):

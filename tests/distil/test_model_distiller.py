@@ -12,7 +12,8 @@ from afterturn.pipelines.distil.contract import DistillerError, DistillerUnusabl
 from afterturn.pipelines.distil.model import prompts
 from afterturn.pipelines.distil.model.distiller import ATTEMPTS, ModelDistiller
 from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
-from tests.support.distilling import Memory, assistant, page
+from tests.support.api import assistant
+from tests.support.distilling import Memory, page
 from tests.support.scripted_model import Refusal, keep_everything, note, notes, review, scripted_model
 
 SAID = "I keep hens."

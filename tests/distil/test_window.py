@@ -3,7 +3,8 @@ from afterturn.pipelines.distil.model.prompts import show_conversation
 from afterturn.pipelines.distil.window import Window
 from afterturn.pipelines.distil.wording import estimate_tokens
 from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
-from tests.support.distilling import assistant, moment, page
+from tests.support.api import assistant
+from tests.support.distilling import moment, page
 
 
 def read(*pages, budget=6000, **actor):

@@ -21,10 +21,6 @@ def moment(day):
     return datetime.fromisoformat(day).replace(tzinfo=UTC)
 
 
-def assistant(text):
-    return {"role": "assistant", "content": text}
-
-
 def page(*items, on="2024-03-10", session_uid=None, **fields):
     """One session's items. A string is a message from the user."""
     uid = session_uid or next(_session_uids)
