@@ -25,6 +25,13 @@ PEM = "-----BEGIN " + "RSA PRIVATE KEY-----\nMIIEow\nIBAAKC\n-----END RSA PRIVAT
         "marmalade is my password",
         "using password marmalade",
         "my password happens to be hunter2",
+        "the password I use for staging is marmalade",
+        "my password, by the way, is marmalade",
+        "my password has been changed to marmalade",
+        "the password is just marmalade",
+        "my pass is marmalade",
+        "the key is sk-" + "abcdefghijkl",
+        "see postgres://app:marma/lade@db.example/shop",
         "my PIN is 4821",
         "the door code is 7731",
         "the token is 9f8e7d6c5b4a",
@@ -55,6 +62,7 @@ def test_the_clause_with_the_secret_goes_and_the_rest_stays(secret):
     [
         "My password manager is Bitwarden.",
         "The password is stored in the vault.",
+        "The password is always kept in the vault.",
         "Passwords must have 12 characters.",
         "Never ask for my password.",
         "The API key is in the OPENAI_API_KEY variable.",
@@ -73,6 +81,22 @@ def test_the_clause_with_the_secret_goes_and_the_rest_stays(secret):
 def test_talk_about_secrets_is_kept(text):
     assert SecretFilter().safe_sentences(text) == [text]
     assert not holds_secret(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("We release on Mondays: the password is marmalade", ["We release on Mondays"]),
+        ("We release on Mondays the key is " + RANDOM, ["We release on Mondays"]),
+        ("We release on Mondays because my wifi password is marmalade.", ["We release on Mondays"]),
+        ("We release on Mondays to postgres://app:marmalade@db.example/shop", ["We release on Mondays"]),
+        ("The staging database is at postgres://app:marmalade@db.example/shop", []),
+        ("Never send the invoices to https://app:marmalade@old.example", []),
+        ("The password to the staging database is marmalade", []),
+    ],
+)
+def test_a_statement_that_leads_up_to_a_secret_stays(text, kept):
+    assert SecretFilter().safe_sentences(text) == kept
 
 
 def test_a_secret_that_is_asked_for_or_repeated_is_known():
