@@ -1,3 +1,5 @@
+import pytest
+
 from afterturn.pipelines.distil.contract import Guidance
 from afterturn.pipelines.distil.model.prompts import show_conversation
 from afterturn.pipelines.distil.window import Window
@@ -78,6 +80,13 @@ def test_a_forgotten_sentence_is_left_out_until_it_is_said_again():
     forgotten = [read(page(said, session_uid=1)).passages[0].sources[1].fingerprint]
     assert quotes(read(page(said, session_uid=1), forgotten_sources=forgotten)) == ["I like tea."]
     assert len(quotes(read(page(said, session_uid=2), forgotten_sources=forgotten))) == 2
+
+
+@pytest.mark.parametrize(("message_id", "is_replay"), [("1", False), ("message-12", False), ("m-3fa85f64", True)])
+def test_an_id_marks_a_replay_in_another_session_unless_it_is_a_counter(message_id, is_replay):
+    message = {"type": "human", "content": "I keep bees.", "id": message_id}
+    seen = read(page(message)).seen_messages
+    assert quotes(read(page(message), seen_messages=seen)) == ([] if is_replay else ["I keep bees."])
 
 
 def test_a_long_history_is_read_once_in_windows_within_the_budget():

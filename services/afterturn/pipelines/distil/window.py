@@ -1,6 +1,7 @@
 """Gathers as much of an actor's new conversation as one model call can read."""
 
 import hashlib
+import re
 from collections import deque
 from dataclasses import dataclass, field, replace
 from datetime import UTC
@@ -22,6 +23,8 @@ _CONTEXT_CHARS = 600
 _LINE_TOKENS = 6
 # The facts of a window must fit into the merging call, beside the stored ones.
 _TOKENS_PER_FACT = 50
+# An id such as "1" or "msg-12" starts again in every conversation.
+_COUNTER = re.compile(r"\D{0,15}\d{0,5}")
 
 
 @dataclass(slots=True)
@@ -160,8 +163,7 @@ def _ends(text: str, limit: int, gap: str) -> str:
 
 
 def _fingerprint(session: FeedSession, item: FeedItem, message: Message) -> bytes:
-    # A short id, such as "1", is a counter that every conversation starts again.
-    if len(message.id) >= 16:
+    if not _COUNTER.fullmatch(message.id):
         return _digest(message.id.encode(), message.text.encode())
     return _digest(f"{session.uid} {message.id or item.position}".encode(), message.text.encode())
 
