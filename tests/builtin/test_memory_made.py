@@ -82,6 +82,24 @@ async def test_a_move_replaces_the_home_and_nothing_else(imported_late):
     assert memory.quotes["I work as a vet."] == ["I live in Tartu and work as a vet."]
 
 
+@pytest.mark.parametrize(
+    ("paths", "line", "copies"),
+    [
+        (("/contact.md", "/misc.md"), "Prefers email over phone calls", 1),
+        (("/people/anna.md", "/people/ben.md"), "I met them at university.", 2),
+        (("/user/music.md", "/user/misc.md"), "The user plays the cello.", 1),
+        (("/people/anna.md", "/people/ben.md"), "Likes green tea", 2),
+        (("/heron.md", "/ibis.md"), "Status: on hold", 2),
+    ],
+)
+async def test_a_line_in_two_entries_is_merged_only_if_it_is_about_the_user(paths, line, copies):
+    memory = Memory()
+    for path in paths:
+        memory.write(path, line)
+    await learnt(page("Thanks!"), memory=memory)
+    assert memory.facts == [line] * copies
+
+
 async def test_a_repeat_adds_only_a_source():
     memory = await learnt(page("I'm allergic to walnuts."), page("I am allergic to walnuts!", on="2024-04-01"))
     assert memory.quotes == {"I'm allergic to walnuts.": ["I'm allergic to walnuts.", "I am allergic to walnuts!"]}

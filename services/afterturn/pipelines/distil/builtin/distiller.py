@@ -1,6 +1,7 @@
 """The `builtin` model, behind the protocol that it shares with language models."""
 
 import asyncio
+import posixpath
 import re
 from collections.abc import Sequence
 from itertools import combinations
@@ -22,6 +23,16 @@ from afterturn.pipelines.distil.contract import (
     Supersede,
     Turn,
 )
+
+_NAMES_THE_USER = re.compile(
+    r"(?:I|my|(?:the )?user)\b(?!:|.*\b(?:it|this|s?he|him|his|her|they|them)\b)", re.IGNORECASE
+)
+_SAID_OF_A_PERSON = re.compile(
+    r"(?:(?:always|never) )?(?:(?:prefer|(?:dis)?like|love|enjoy|hate|keep|play|speak|drink|eat|drive|own)s"
+    r"|lives in|works (?:at|as|for)|(?:is )?allergic)\b",
+    re.IGNORECASE,
+)
+_GENERAL_FOLDERS = ("/", "/memories")
 
 
 class BuiltinDistiller:
@@ -49,12 +60,21 @@ def _merge(facts: Sequence[Fact]) -> list[Operation]:
         if earlier.number in operations:
             continue
         has_news = earlier.is_new or later.is_new
-        # The same line in two entries, or under two headings, may be about two things.
-        if repeats(new, old) and (has_news or (earlier.path, earlier.heading) == (later.path, later.heading)):
+        if repeats(new, old) and (has_news or _share_a_subject(earlier, later)):
             operations[earlier.number] = Duplicate(earlier.number, of=later.number)
         elif has_news and corrects(new, old) and not _is_old_story(new, earlier) and _mean_what_they_seem(new, old):
             operations[earlier.number] = Supersede(later.number, replaces=earlier.number)
     return list(operations.values())
+
+
+def _share_a_subject(one: Fact, other: Fact) -> bool:
+    """The same line under two headings, or in /people/anna.md and /people/ben.md, may be about two things."""
+    if one.heading != other.heading:
+        return False
+    if one.path == other.path or _NAMES_THE_USER.match(one.text):
+        return True
+    in_collection = any(posixpath.dirname(fact.path) not in _GENERAL_FOLDERS for fact in (one, other))
+    return not in_collection and bool(_SAID_OF_A_PERSON.match(one.text))
 
 
 def _is_old_story(claim: Claim, earlier: Fact) -> bool:
