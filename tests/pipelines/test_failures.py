@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.pipelines.scripts import PARROT, PLACES, TORTOISE, Gate, counts, crowd, results, start
+from tests.pipelines.scripts import PARROT, TORTOISE, Gate, counts, crowd, results, start
 from tests.support.api import user
 from tests.support.scripted_model import Refusal, keep_everything
 from tests.support.stack import running
@@ -33,11 +33,12 @@ async def test_the_error_names_only_the_first_few_and_useless_answers_are_counte
     assert counts(run, "model_calls") == (len(model.prompts),)
 
 
-async def test_a_wrong_key_fails_the_run_without_trying_every_actor(rest, model, sessions, pipeline):
+async def test_a_wrong_key_fails_the_run_without_trying_every_actor(rest, model, sessions, pipeline, monkeypatch):
+    monkeypatch.setattr("afterturn.pipelines.worker.steering._HEAD_START_SECONDS", 600)
     await crowd(rest, sessions, 30)
     model.script = lambda prompt: Refusal(401)
     run = await rest.run(pipeline, "FAILED")
-    assert "AFTERTURN_LLM_API_KEY" in run["error"] and len(model.prompts) <= 3 * PLACES
+    assert "AFTERTURN_LLM_API_KEY" in run["error"] and len(model.prompts) == 1
     assert {result["state"] for result in (await results(rest, run["name"])).values()} == {"DEFERRED"}
 
 

@@ -28,6 +28,8 @@ _LONGEST_PAUSE_SECONDS = 0.25
 # A run queues no more than this many times the jobs that can work at once, so another run's turn soon comes.
 _ROUNDS_QUEUED = 2
 _LARGE_RUN = 1000
+# A run's first actor goes alone until the model answers or this time is up, so a wrong key costs one call.
+_HEAD_START_SECONDS = 1
 _FAILURES_NAMED = 5
 
 _INSTRUCTIONS_IGNORED = "The instructions were not applied: the builtin model cannot follow them."
@@ -45,12 +47,13 @@ class Steering:
     async def steer(self, key: str, last_attempt: bool) -> None:
         job = RunJob.parse(key)
         shift_end, pause = time.monotonic() + _SHIFT_SECONDS, _SHORTEST_PAUSE_SECONDS
+        head_start_end = time.monotonic() + _HEAD_START_SECONDS
         while time.monotonic() < shift_end and (run := await runs.find_running(self._db, job.run_id, job.round)):
             if not run.planned:
                 await self._plan_or_fail(run, last_attempt)
                 continue
             # Every addition to the queue wakes every worker, so they are made as seldom as keeps it full.
-            ran_low = await self._advance(run)
+            ran_low = await self._advance(run, just_begun=time.monotonic() < head_start_end)
             pause = _SHORTEST_PAUSE_SECONDS if ran_low else min(1.5 * pause, _LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
 
@@ -80,10 +83,12 @@ class Steering:
             await runs.plan_replay(self._db, run)
         await stores.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
 
-    async def _advance(self, run: Run) -> bool:
+    async def _advance(self, run: Run, *, just_begun: bool) -> bool:
         """Returns whether the run's jobs had run low."""
         if run.resource.phase == PipelineRun.DISTIL and run.policy.model != BUILTIN:
             entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _ROUNDS_QUEUED * self._settings.llm_jobs)
+            if just_begun and not run.resource.stats.model_calls:
+                width = 1
         else:
             entrypoint, width = Entrypoint.LOCAL_ACTOR, _ROUNDS_QUEUED * self._settings.builtin_concurrency
         pending = await actors.first_pending(self._db, run, width)
