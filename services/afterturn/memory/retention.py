@@ -12,7 +12,7 @@ _BATCH = 1000
 
 
 class RetentionSettings(Environment):
-    history_retention_days: float | None = Field(default=None, gt=0, le=36500)
+    history_retention_days: float | None = Field(default=None, gt=0, le=36_525)
 
 
 async def remove_old_changes(db: Database, days: float) -> None:

@@ -11,7 +11,7 @@ class WorkerSettings(Environment):
     builtin_concurrency: int = Field(default=8, ge=1)
     # How long a worker may be silent before another takes its jobs.
     job_takeover_seconds: float = Field(default=15, ge=1)
-    run_retention_days: float | None = Field(default=None, gt=0)
+    run_retention_days: float | None = Field(default=None, gt=0, le=36_525)
 
     @property
     def llm_jobs(self) -> int:
