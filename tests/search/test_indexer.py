@@ -82,6 +82,16 @@ async def test_an_edit_while_the_embedder_is_down_matches_by_its_new_words_only(
     assert await dimensions(server) == [64, 64]
 
 
+async def test_a_fresh_write_is_found_by_meaning_before_the_indexer_reaches_it(replica, monkeypatch):
+    monkeypatch.setattr(indexer, "ENTRIES_PER_ROUND", 0)
+    monkeypatch.setattr(encoder, "CATCH_UP_SECONDS", 60)
+    async with replica() as server:
+        store = await server.rest.memory_store()
+        await write(server.rest, store, HOBBIES)
+        assert await paths(server.rest, store, "apiary") == ["/bees", "/cello"]
+        assert await dimensions(server) == []
+
+
 async def test_nonsense_from_the_endpoint_means_keywords(server, store, endpoint):
     await write(server.rest, store, HOBBIES)
     await embedded(server)

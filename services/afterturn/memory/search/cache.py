@@ -9,10 +9,13 @@ from cachetools import TTLCache
 from afterturn.db.database import Database
 from afterturn.embedding.vectors import Halves
 from afterturn.memory.search import queries
+from afterturn.memory.search.encoder import Encoder
 from afterturn.memory.search.entries import SearchableEntry
 from afterturn.memory.search.ranking import ActorIndex
 
 IDLE_SECONDS = 600
+# So few passages are embedded on the spot, and a search right after a write finds them by meaning.
+FEW_AWAITED = 16
 
 _Key = tuple[int, str]
 
@@ -29,8 +32,9 @@ class Snapshot:
 
 
 class SnapshotCache:
-    def __init__(self, db: Database, max_passages: int) -> None:
+    def __init__(self, db: Database, encoder: Encoder, max_passages: int) -> None:
         self._db = db
+        self._encoder = encoder
         # An actor larger than the whole cache displaces all others, which beats loading it for every search.
         self._snapshots: TTLCache[_Key, Snapshot] = TTLCache(
             max_passages, IDLE_SECONDS, getsizeof=lambda snapshot: min(_size(snapshot), max_passages)
@@ -65,6 +69,10 @@ class SnapshotCache:
             vectors = {digest: vector for digest, vector in vectors.items() if digest in holders}
             awaited = {digest: uid for digest, uid in holders.items() if digest not in vectors}
         arrived = await queries.vectors(self._db, model_uid, awaited) if awaited and model_uid is not None else {}
+        if 0 < len(missing := awaited.keys() - arrived.keys()) <= FEW_AWAITED:
+            passages = (passage for uid in {awaited[digest] for digest in missing} for passage in entries[uid].passages)
+            texts = {passage.digest: passage.text for passage in passages if passage.digest in missing}
+            arrived |= await self._encoder.catch_up(texts)
         if old.version >= version and not arrived:
             return old
         vectors = vectors | arrived

@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from prometheus_client import Counter
 
 from afterturn.embedding.embedder import Embedder
 from afterturn.embedding.settings import EmbeddingSettings
-from afterturn.embedding.vectors import Floats
+from afterturn.embedding.vectors import Floats, Halves
 from afterturn.errors import Unavailable
 
 log = logging.getLogger(__name__)
@@ -19,6 +19,8 @@ KEYWORD_FALLBACKS = Counter("afterturn_search_keyword_fallbacks", "Searches by k
 
 # After a failure, searches do not wait for the embedder again for this long.
 REST_SECONDS = 2
+# How long a search waits for the vectors of facts that the indexer has not reached.
+CATCH_UP_SECONDS = 1
 MAX_QUERY_CHARS = 1000
 MEANING_WEIGHT = 0.65
 # The vector of a half-read text is noise. Even a language that the model knows leaves some lone letters.
@@ -51,6 +53,17 @@ class Encoder:
                 log.warning("searching by keywords alone", extra={"cause": str(error)})
         KEYWORD_FALLBACKS.inc()
         return None
+
+    async def catch_up(self, texts: Mapping[bytes, str]) -> dict[bytes, Halves]:
+        """The passages' vectors by digest, or none if they cannot be had at once."""
+        if time.monotonic() < self._resting_until:
+            return {}
+        try:
+            async with asyncio.timeout(CATCH_UP_SECONDS):
+                vectors = await self.passages(list(texts.values()))
+        except (Unavailable, TimeoutError):
+            return {}
+        return dict(zip(texts, vectors.astype(np.float16), strict=True))
 
     def weight(self, text: str) -> float:
         """The share of a score that meaning gets, the rest going to keywords."""

@@ -115,7 +115,7 @@ async def open_search(runtime: Runtime) -> AsyncIterator[Search]:
             await indexer.register_model()
         except (Unavailable, asyncpg.LockNotAvailableError) as error:  # The indexer keeps trying.
             log.warning("starting without the embedder", extra={"cause": str(error)})
-        cache = SnapshotCache(runtime.db, settings.search_cache_facts)
+        cache = SnapshotCache(runtime.db, encoder, settings.search_cache_facts)
         runtime.spawn(indexer.run())
         runtime.repeat(cache.drop_idle, seconds=60)
         yield Search(cache, encoder, indexer, reranker)
