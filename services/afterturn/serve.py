@@ -78,9 +78,10 @@ async def serve_until_signal(roles: Collection[str], settings: ServerSettings) -
 
 
 def settle_heap() -> None:
-    """Spares every later garbage collection a walk over all that was imported."""
+    """Spares every later garbage collection a walk over all that was imported, and makes them rarer."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @asynccontextmanager

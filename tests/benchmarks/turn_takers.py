@@ -198,20 +198,21 @@ async def afterturn_client(server):
 
 @asynccontextmanager
 async def afterturn_grpc(server):
-    token, form = [("authorization", f"Bearer {ADMIN_TOKEN}")], pb.ITEM_FORMAT_JSON
+    token = [("authorization", f"Bearer {ADMIN_TOKEN}")]
 
     async def create(session_id):
         request = pb.CreateSessionRequest(parent=f"session-stores/{STORE}", session={"actor_id": session_id})
         return (await stub.CreateSession(request, metadata=token)).name
 
     async def read(session):
-        request = pb.ListSessionItemsRequest(parent=session, page_size=TAIL, item_format=form)
+        request = pb.ListSessionItemsRequest(parent=session, page_size=TAIL, item_format=pb.ITEM_FORMAT_JSON_PAGE)
         page = await stub.ListSessionItems(request, metadata=token)
-        return [msgspec.json.decode(item.data_json) for item in page.session_items]
+        return [item["data"] for item in msgspec.json.decode(page.session_items_json)]
 
     async def append(session, items):
         new = [pb.SessionItem(data_json=msgspec.json.encode(item)) for item in items]
-        request = pb.AppendSessionItemsRequest(parent=session, items=new, request_id=uuid.uuid4().hex, item_format=form)
+        request = pb.AppendSessionItemsRequest(parent=session, items=new, request_id=uuid.uuid4().hex)
+        request.item_format = pb.ITEM_FORMAT_IDS_ONLY
         await stub.AppendSessionItems(request, metadata=token)
 
     async with grpc.aio.insecure_channel(server.address) as channel:

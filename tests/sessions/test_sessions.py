@@ -5,6 +5,7 @@ import pytest
 
 from afterturn.sessions import retention
 from tests.support.api import INVALID, MISSING, unique
+from tests.support.stack import running
 
 
 def id_of(name):
@@ -128,6 +129,19 @@ async def test_actors_are_counted_and_erased(api, sessions):
     assert await api.refusal("POST", f"{sessions}/actors:erase") == INVALID
     await api("POST", f"{sessions}/actors:erase", {"actor_id": "a"})
     assert await listed(api, sessions) == [kept]
+
+
+async def test_nothing_of_a_session_outlives_it(database_url):
+    async with running(database_url, ["sessions", "gateway"]) as stack:
+        api, store = stack.rest, await stack.rest.session_store()
+        parent = await api.session(store, "a", 1)
+        for session in (parent, await api.session(store, "a", parent_session_id=id_of(parent))):
+            await api("POST", f"{session}/items:clear")
+            await api.append(session, 1, 2, request_id="r")
+            await api("POST", f"{session}/items:pop", {"request_id": "r"})
+        await api("DELETE", store)
+        for table in ("sessions", "items", "append_receipts", "pop_receipts", "cleared_items"):
+            assert await stack.db.fetchval(f"SELECT count(*) FROM sessions.{table}") == 0
 
 
 async def test_stores(api):

@@ -14,10 +14,11 @@ Answer = ForwardResponse.Answer
 
 SERVICE = "afterturn.v1.Relay"
 MAX_CALLS = 64
+_GATHER_SECONDS = 0.001
 
 
 class RelayClient:
-    """A call waits for nothing but the end of the event loop's current turn."""
+    """Calls gather while the previous RPC is under way, but only for a moment: it may hold a slow call."""
 
     def __init__(self, channel: grpc.aio.Channel) -> None:
         self._forward: Any = channel.unary_stream(
@@ -25,19 +26,22 @@ class RelayClient:
         )
         self._gathering: list[tuple[Call, asyncio.Future[bytes]]] | None = None
         self._sending: set[asyncio.Task[None]] = set()
+        self._latest: asyncio.Task[None] | None = None
 
     async def call(self, call: Call) -> bytes:
         """Raises the call's own ApiError, or the AioRpcError that ended the RPC."""
         if self._gathering is None or len(self._gathering) == MAX_CALLS:
             self._gathering = []
-            task = asyncio.create_task(self._send(self._gathering))
+            task = self._latest = asyncio.create_task(self._send(self._gathering, self._latest))
             self._sending.add(task)
             task.add_done_callback(self._sending.discard)
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._gathering.append((call, answer))
         return await answer
 
-    async def _send(self, batch: list[tuple[Call, asyncio.Future[bytes]]]) -> None:
+    async def _send(self, batch: list[tuple[Call, asyncio.Future[bytes]]], previous: asyncio.Task[None] | None) -> None:
+        if previous and not previous.done():
+            await asyncio.wait([previous], timeout=_GATHER_SECONDS)
         if self._gathering is batch:
             self._gathering = None
         calls, waiting = zip(*batch, strict=True)

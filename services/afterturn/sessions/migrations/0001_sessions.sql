@@ -43,7 +43,7 @@ CREATE INDEX sessions_by_change ON sessions.sessions (store_uid, change_xid, uid
 CREATE INDEX sessions_by_parent ON sessions.sessions (store_uid, parent_session_id) WHERE parent_session_id IS NOT NULL;
 
 CREATE TABLE sessions.items (
-    session_uid bigint NOT NULL REFERENCES sessions.sessions ON DELETE CASCADE,
+    session_uid bigint NOT NULL,
     seq bigint NOT NULL,
     -- How many items stand before it. Items leave only from the end, so it never changes.
     position bigint NOT NULL,
@@ -59,7 +59,7 @@ CREATE UNIQUE INDEX dedupe_key_is_unique ON sessions.items (session_uid, dedupe_
 
 -- The results of appends and pops that had a request_id, kept for 24 hours.
 CREATE TABLE sessions.append_receipts (
-    session_uid bigint NOT NULL REFERENCES sessions.sessions ON DELETE CASCADE,
+    session_uid bigint NOT NULL,
     revision bigint NOT NULL,
     first_seq bigint NOT NULL,
     create_time timestamptz NOT NULL,
@@ -85,6 +85,18 @@ CREATE TABLE sessions.pop_receipts (
 
 CREATE INDEX append_receipts_by_age ON sessions.append_receipts (create_time);
 CREATE INDEX pop_receipts_by_age ON sessions.pop_receipts (pop_time);
+
+-- In place of foreign keys, which would look the session up again for every row that an append or a fork writes.
+-- Both hold its row's lock, so nothing can be added behind this.
+CREATE FUNCTION sessions.delete_contents() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM sessions.items WHERE session_uid = OLD.uid;
+    DELETE FROM sessions.append_receipts WHERE session_uid = OLD.uid;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER contents_go_with_their_session AFTER DELETE ON sessions.sessions
+FOR EACH ROW EXECUTE FUNCTION sessions.delete_contents();
 
 -- Some adapters pop by clearing a session and appending the rest again. These hashes let a pipeline see
 -- that such an item is old, so that a replay cannot bring back what was erased from memory.
