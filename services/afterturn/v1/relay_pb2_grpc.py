@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class RelayStub(object):
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """
@@ -45,7 +45,7 @@ class RelayStub(object):
 
 
 class RelayServicer(object):
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """
@@ -74,7 +74,7 @@ def add_RelayServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Relay(object):
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RelayStub:
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """
@@ -41,7 +41,7 @@ class RelayStub:
 
 @_typing.type_check_only
 class RelayAsyncStub(RelayStub):
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """
@@ -51,7 +51,7 @@ class RelayAsyncStub(RelayStub):
     """Runs the calls side by side, and sends each answer as soon as it is ready."""
 
 class RelayServicer(metaclass=_abc_1.ABCMeta):
-    """Carries calls that are ready at the same moment from one role to another in a single
+    """Carries calls that are ready at about the same time from one role to another in a single
     RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
     every call brings its credentials, and is checked as if it had come alone.
     """

@@ -2,7 +2,7 @@
 -- PostgreSQL database dump
 --
 
-\restrict cfIxTKV4ikMPF8MAGE9N8y7YVFOFZ9p71erdRuffNWQS8EV2eSo2Wog4ejAgg6s
+\restrict oNtrlMihgaSf9KCdOPr3fhrfaQtYi3LEsNsKlAW5Di3flAizmXpSYtgdAUe0Etn
 
 -- Dumped from database version 18.6
 -- Dumped by pg_dump version 18.6
@@ -240,6 +240,20 @@ BEGIN
         WHERE s.uid = clear_items.uid;
     END IF;
     RETURN NEXT;
+END $$;
+
+
+--
+-- Name: delete_contents(); Type: FUNCTION; Schema: sessions; Owner: -
+--
+
+CREATE FUNCTION sessions.delete_contents() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    DELETE FROM sessions.items WHERE session_uid = OLD.uid;
+    DELETE FROM sessions.append_receipts WHERE session_uid = OLD.uid;
+    RETURN NULL;
 END $$;
 
 
@@ -681,6 +695,17 @@ ALTER TABLE memory.stores ALTER COLUMN uid ADD GENERATED ALWAYS AS IDENTITY (
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
+);
+
+
+--
+-- Name: allowance; Type: TABLE; Schema: pipelines; Owner: -
+--
+
+CREATE TABLE pipelines.allowance (
+    only_row boolean DEFAULT true NOT NULL,
+    leases jsonb DEFAULT '{}'::jsonb NOT NULL,
+    CONSTRAINT allowance_only_row_check CHECK (only_row)
 );
 
 
@@ -1156,7 +1181,7 @@ memory	1	reader	1	1
 --
 
 COPY access.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:10:07.207132+00
+1	2026-12-25 21:35:14.773338+00
 \.
 
 
@@ -1165,8 +1190,8 @@ COPY access.migrations (version, apply_time) FROM stdin;
 --
 
 COPY access.principals (uid, name, type, admin, create_time) FROM stdin;
-1	admin	1	t	2026-12-25 21:10:07.207132+00
-2	reader	1	f	2026-12-25 21:10:09.409385+00
+1	admin	1	t	2026-12-25 21:35:14.773338+00
+2	reader	1	f	2026-12-25 21:35:15.774062+00
 \.
 
 
@@ -1175,8 +1200,8 @@ COPY access.principals (uid, name, type, admin, create_time) FROM stdin;
 --
 
 COPY access.tokens (uid, principal_uid, token_id, sha256, create_time, expire_time, parent_sha256) FROM stdin;
-1	1	configured	\\xd61315b2cfdab31a31b4ee428349822c3415cb9f216c62c1a032cb52c7f8711e	2026-12-25 21:10:07.228769+00	\N	\N
-2	2	e691077404ed0cbb	\\x57e2e7286390e05ea563c789e48189d024b207f0aef86bee79a999438db26129	2026-12-25 21:10:09.453352+00	\N	\N
+1	1	configured	\\xd61315b2cfdab31a31b4ee428349822c3415cb9f216c62c1a032cb52c7f8711e	2026-12-25 21:35:14.79489+00	\N	\N
+2	2	74484661c59238f8	\\xa271c09795cb3ca244fc4f27cb288b2622e418cdb5beff80f2750698fc33d033	2026-12-25 21:35:15.777023+00	\N	\N
 \.
 
 
@@ -1185,7 +1210,7 @@ COPY access.tokens (uid, principal_uid, token_id, sha256, create_time, expire_ti
 --
 
 COPY memory.actors (uid, store_uid, actor_id, version, erase_time) FROM stdin;
-2	1	erased	2	2026-12-25 21:10:14.472918+00
+2	1	erased	2	2026-12-25 21:35:19.522689+00
 1	1	ana	4	\N
 \.
 
@@ -1195,9 +1220,9 @@ COPY memory.actors (uid, store_uid, actor_id, version, erase_time) FROM stdin;
 --
 
 COPY memory.changes (uid, store_uid, actor_uid, source_type, run, reverts, reverted, entries_added, entries_updated, entries_deleted, entry_ids, paths, edits, content_bytes, create_time) FROM stdin;
-1	1	1	1		\N	f	1	0	0	{80ae61ab-546a-466d-bb0f-d015e0c146c0}	{/pets.md}	[{"after": {"etag": "fd8059da1387f38a", "path": "/pets.md", "pinned": true, "content": "Keeps bees", "sources": {}, "actor_id": "ana", "entry_id": "80ae61ab-546a-466d-bb0f-d015e0c146c0", "session_id": "", "create_time": "2026-12-25T21:10:10.228629Z", "description": "Animals", "source_type": 1, "update_time": "2026-12-25T21:10:10.228629Z"}, "before": null}]	10	2026-12-25 21:10:10.228629+00
-3	1	1	2	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1	\N	f	2	0	0	{e128ddcc-5cd7-462c-a663-3bf051d9fb3a,a4e9c5d0-7170-41fc-8f8b-ea9127b87942}	{/health.md,/profile.md}	[{"after": {"etag": "ff6d28cb9cb6aa17", "path": "/health.md", "pinned": false, "content": "I am allergic to peanuts.", "sources": {"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:10:09.762407Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}, "actor_id": "ana", "entry_id": "e128ddcc-5cd7-462c-a663-3bf051d9fb3a", "session_id": "", "create_time": "2026-12-25T21:10:14.238263Z", "description": "Health and fitness", "source_type": 2, "update_time": "2026-12-25T21:10:14.238263Z"}, "before": null}, {"after": {"etag": "02b256c2af6d0168", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:10:09.762407Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "a4e9c5d0-7170-41fc-8f8b-ea9127b87942", "session_id": "", "create_time": "2026-12-25T21:10:14.238263Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:10:14.238263Z"}, "before": null}]	42	2026-12-25 21:10:14.238263+00
-4	1	1	1		\N	f	0	0	1	{a4e9c5d0-7170-41fc-8f8b-ea9127b87942}	{/profile.md}	[{"after": null, "before": {"etag": "02b256c2af6d0168", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:10:09.762407Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "a4e9c5d0-7170-41fc-8f8b-ea9127b87942", "session_id": "", "create_time": "2026-12-25T21:10:14.238263Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:10:14.238263Z"}}]	17	2026-12-25 21:10:14.423025+00
+1	1	1	1		\N	f	1	0	0	{6342d7c8-18ef-4545-a68e-b1234a5aef47}	{/pets.md}	[{"after": {"etag": "d838c4b2aa697bc8", "path": "/pets.md", "pinned": true, "content": "Keeps bees", "sources": {}, "actor_id": "ana", "entry_id": "6342d7c8-18ef-4545-a68e-b1234a5aef47", "session_id": "", "create_time": "2026-12-25T21:35:15.904452Z", "description": "Animals", "source_type": 1, "update_time": "2026-12-25T21:35:15.904452Z"}, "before": null}]	10	2026-12-25 21:35:15.904452+00
+3	1	1	2	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	\N	f	2	0	0	{e6ce3ed6-c115-45ec-8a81-c0fadf399a8c,27696dd3-4ecd-4122-b90f-1161eafaf545}	{/health.md,/profile.md}	[{"after": {"etag": "16c09795ebf1449f", "path": "/health.md", "pinned": false, "content": "I am allergic to peanuts.", "sources": {"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}, "actor_id": "ana", "entry_id": "e6ce3ed6-c115-45ec-8a81-c0fadf399a8c", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Health and fitness", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}, "before": null}, {"after": {"etag": "5f414c3c8eac0421", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "27696dd3-4ecd-4122-b90f-1161eafaf545", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}, "before": null}]	42	2026-12-25 21:35:19.423299+00
+4	1	1	1		\N	f	0	0	1	{27696dd3-4ecd-4122-b90f-1161eafaf545}	{/profile.md}	[{"after": null, "before": {"etag": "5f414c3c8eac0421", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "27696dd3-4ecd-4122-b90f-1161eafaf545", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}}]	17	2026-12-25 21:35:19.516948+00
 \.
 
 
@@ -1206,8 +1231,8 @@ COPY memory.changes (uid, store_uid, actor_uid, source_type, run, reverts, rever
 --
 
 COPY memory.checkpoints (actor_uid, pipeline_uid, session_uid, seq, run, run_seq) FROM stdin;
-2	1	4	1	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1	1
-1	1	1	6	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1	6
+2	1	4	1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1
+1	1	1	6	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	6
 \.
 
 
@@ -1224,7 +1249,7 @@ COPY memory.closed_runs (run, pipeline_uid) FROM stdin;
 --
 
 COPY memory.embedding_models (uid, name, backfilled, use_time) FROM stdin;
-1	onnx 759c3cd2b7fe7e93 mean 384	t	2026-12-25 21:10:08.514491+00
+1	onnx 759c3cd2b7fe7e93 mean 384	t	2026-12-25 21:35:15.471699+00
 \.
 
 
@@ -1253,8 +1278,8 @@ COPY memory.embeddings (entry_uid, model_uid, digest, embedding) FROM stdin;
 --
 
 COPY memory.entries (uid, store_uid, actor_uid, version, entry_id, path, session_id, content, description, pinned, source_type, etag, sources, create_time, update_time) FROM stdin;
-1	1	1	1	80ae61ab-546a-466d-bb0f-d015e0c146c0	/pets.md		Keeps bees	Animals	t	1	fd8059da1387f38a	{}	2026-12-25 21:10:10.228629+00	2026-12-25 21:10:10.228629+00
-3	1	1	2	e128ddcc-5cd7-462c-a663-3bf051d9fb3a	/health.md		I am allergic to peanuts.	Health and fitness	f	2	ff6d28cb9cb6aa17	{"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:10:09.762407Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}	2026-12-25 21:10:14.238263+00	2026-12-25 21:10:14.238263+00
+1	1	1	1	6342d7c8-18ef-4545-a68e-b1234a5aef47	/pets.md		Keeps bees	Animals	t	1	d838c4b2aa697bc8	{}	2026-12-25 21:35:15.904452+00	2026-12-25 21:35:15.904452+00
+3	1	1	2	e6ce3ed6-c115-45ec-8a81-c0fadf399a8c	/health.md		I am allergic to peanuts.	Health and fitness	f	2	16c09795ebf1449f	{"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}	2026-12-25 21:35:19.423299+00	2026-12-25 21:35:19.423299+00
 \.
 
 
@@ -1281,8 +1306,8 @@ COPY memory.forgotten_sources (actor_uid, fingerprint, change_uid) FROM stdin;
 --
 
 COPY memory.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:10:07.288131+00
-2	2026-12-25 21:10:07.288131+00
+1	2026-12-25 21:35:14.83593+00
+2	2026-12-25 21:35:14.83593+00
 \.
 
 
@@ -1291,8 +1316,8 @@ COPY memory.migrations (version, apply_time) FROM stdin;
 --
 
 COPY memory.progress (actor_uid, run, pipeline_uid, windows, entries_added, entries_updated, entries_deleted, tally) FROM stdin;
-2	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1	1	1	1	0	0	\\x100222140801100018002000480150005800600068007000
-1	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1	1	1	2	0	0	\\x100222140801100018002000480450015800600068007000
+2	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1	1	1	0	0	\\x100222140801100018002000480150005800600068007000
+1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1	1	2	0	0	\\x100222140801100018002000480450015800600068007000
 \.
 
 
@@ -1301,7 +1326,7 @@ COPY memory.progress (actor_uid, run, pipeline_uid, windows, entries_added, entr
 --
 
 COPY memory.proposals (actor_uid, run, pipeline_uid, request, preview) FROM stdin;
-1	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/2	1	\\x0a570a136d656d6f72792d73746f7265732f6e6f74657310011801223c6d656d6f72792d706970656c696e65732f39663532376464332d633433302d343535342d383635632d3233376437386338363739662f72756e732f321203616e6118012af2010aef010a770a406d656d6f72792d73746f7265732f6e6f7465732f656e74726965732f64643432613337622d313031302d346439342d386339382d6461373131363335666338641203616e611a082f776f726b2e6d642a124920776f726b2061732061206e757273652e3210576f726b20616e64207374756469657312740a124920776f726b2061732061206e757273652e125e0a2373657373696f6e2d73746f7265732f63686174732f73657373696f6e732f66697273741203312d371a124920776f726b2061732061206e757273652e220c08b6b7bbd90610a0c591fe012a1007fae025a28e6a9caff21d184379078232060801100618073a10f23d9d52bfc45c6cf73c8a5e80b9b04e48015218100222140801100018002000480150005800600068007000	[{"run": "memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/2", "uid": null, "edits": [{"after": {"etag": "a9744a8af0244250", "path": "/work.md", "pinned": false, "content": "I work as a nurse.", "sources": {"I work as a nurse.": [{"quote": "I work as a nurse.", "item_id": "1-7", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:10:14.532964Z", "fingerprint": "B/rgJaKOapyv8h0YQ3kHgg=="}]}, "actor_id": "ana", "entry_id": "dd42a37b-1010-4d94-8c98-da711635fc8d", "session_id": "", "create_time": "2026-12-25T21:10:14.652415Z", "description": "Work and studies", "source_type": 2, "update_time": "2026-12-25T21:10:14.652415Z"}, "before": null}], "paths": ["/work.md"], "reverts": null, "actor_id": "ana", "reverted": false, "create_time": "2026-12-25T21:10:14.652415Z", "source_type": 2, "entries_added": 1, "entries_deleted": 0, "entries_updated": 0}]
+1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/2	1	\\x0a570a136d656d6f72792d73746f7265732f6e6f74657310011801223c6d656d6f72792d706970656c696e65732f32643265633631632d306338662d343161642d393862652d6230306637393562383766342f72756e732f321203616e6118012af2010aef010a770a406d656d6f72792d73746f7265732f6e6f7465732f656e74726965732f38386431633763332d323737642d346136302d623236622d6333393865346235303262341203616e611a082f776f726b2e6d642a124920776f726b2061732061206e757273652e3210576f726b20616e64207374756469657312740a124920776f726b2061732061206e757273652e125e0a2373657373696f6e2d73746f7265732f63686174732f73657373696f6e732f66697273741203312d371a124920776f726b2061732061206e757273652e220c0897c3bbd90610a884fe81022a1007fae025a28e6a9caff21d184379078232060801100618073a10f23d9d52bfc45c6cf73c8a5e80b9b04e48015218100222140801100018002000480150005800600068007000	[{"run": "memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/2", "uid": null, "edits": [{"after": {"etag": "a93071961cb0f3d2", "path": "/work.md", "pinned": false, "content": "I work as a nurse.", "sources": {"I work as a nurse.": [{"quote": "I work as a nurse.", "item_id": "1-7", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:19.541033Z", "fingerprint": "B/rgJaKOapyv8h0YQ3kHgg=="}]}, "actor_id": "ana", "entry_id": "88d1c7c3-277d-4a60-b26b-c398e4b502b4", "session_id": "", "create_time": "2026-12-25T21:35:19.602201Z", "description": "Work and studies", "source_type": 2, "update_time": "2026-12-25T21:35:19.602201Z"}, "before": null}], "paths": ["/work.md"], "reverts": null, "actor_id": "ana", "reverted": false, "create_time": "2026-12-25T21:35:19.602201Z", "source_type": 2, "entries_added": 1, "entries_deleted": 0, "entries_updated": 0}]
 \.
 
 
@@ -1310,8 +1335,8 @@ COPY memory.proposals (actor_uid, run, pipeline_uid, request, preview) FROM stdi
 --
 
 COPY memory.seen_messages (actor_uid, pipeline_uid, fingerprint, run) FROM stdin;
-1	1	\\x31158b0ea5282925ebb8d7c609bd2938	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1
-1	1	\\x64f9f16bc48c84ae84cda75a4d55a0ac	memory-pipelines/9f527dd3-c430-4554-865c-237d78c8679f/runs/1
+1	1	\\x31158b0ea5282925ebb8d7c609bd2938	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1
+1	1	\\x64f9f16bc48c84ae84cda75a4d55a0ac	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1
 \.
 
 
@@ -1320,7 +1345,16 @@ COPY memory.seen_messages (actor_uid, pipeline_uid, fingerprint, run) FROM stdin
 --
 
 COPY memory.stores (uid, store_id, display_name, description, metadata, creator_uid, creator_name, create_time, update_time) FROM stdin;
-1	notes	Notes		{}	1	admin	2026-12-25 21:10:09.353337+00	2026-12-25 21:10:09.353337+00
+1	notes	Notes		{}	1	admin	2026-12-25 21:35:15.769013+00	2026-12-25 21:35:15.769013+00
+\.
+
+
+--
+-- Data for Name: allowance; Type: TABLE DATA; Schema: pipelines; Owner: -
+--
+
+COPY pipelines.allowance (only_row, leases) FROM stdin;
+t	{}
 \.
 
 
@@ -1329,8 +1363,8 @@ COPY memory.stores (uid, store_id, display_name, description, metadata, creator_
 --
 
 COPY pipelines.backlog (pipeline_uid, actor_id, session_uid, last_seq, copied_seq, read_seq, last_activity_time, unread_since) FROM stdin;
-1	erased	4	1	0	1	2026-12-25 21:10:10.161078+00	2026-12-25 21:10:10.161078+00
-1	ana	1	7	0	6	2026-12-25 21:10:14.532964+00	2026-12-25 21:10:14.532964+00
+1	erased	4	1	0	1	2026-12-25 21:35:15.899212+00	2026-12-25 21:35:15.899212+00
+1	ana	1	7	0	6	2026-12-25 21:35:19.541033+00	2026-12-25 21:35:19.541033+00
 \.
 
 
@@ -1347,8 +1381,8 @@ COPY pipelines.backoffs (pipeline_uid, actor_id, delay, retry_time) FROM stdin;
 --
 
 COPY pipelines.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:10:08.519924+00
-2	2026-12-25 21:10:08.519924+00
+1	2026-12-25 21:35:15.474129+00
+2	2026-12-25 21:35:15.474129+00
 \.
 
 
@@ -1365,24 +1399,24 @@ COPY pipelines.pgqueuer (id, priority, queue_manager_id, created, updated, heart
 --
 
 COPY pipelines.pgqueuer_log (id, created, job_id, status, priority, entrypoint, traceback, aggregated) FROM stdin;
-1	2026-12-25 21:10:10.347265+00	1	queued	0	steer	\N	f
-2	2026-12-25 21:10:10.384058+00	1	picked	0	steer	\N	f
-3	2026-12-25 21:10:11.494001+00	2	queued	0	local_actor	\N	f
-4	2026-12-25 21:10:11.494001+00	3	queued	0	local_actor	\N	f
-5	2026-12-25 21:10:11.503584+00	2	picked	0	local_actor	\N	f
-6	2026-12-25 21:10:11.503584+00	3	picked	0	local_actor	\N	f
-7	2026-12-25 21:10:14.256317+00	2	successful	0	local_actor	\N	f
-8	2026-12-25 21:10:14.256317+00	3	successful	0	local_actor	\N	f
-9	2026-12-25 21:10:14.511129+00	4	queued	0	watch	\N	f
-10	2026-12-25 21:10:14.514614+00	4	picked	0	watch	\N	f
-11	2026-12-25 21:10:14.547129+00	1	successful	0	steer	\N	f
-12	2026-12-25 21:10:14.547129+00	4	successful	0	watch	\N	f
-13	2026-12-25 21:10:14.584483+00	5	queued	0	steer	\N	f
-14	2026-12-25 21:10:14.585729+00	5	picked	0	steer	\N	f
-15	2026-12-25 21:10:14.622239+00	6	queued	0	local_actor	\N	f
-16	2026-12-25 21:10:14.623896+00	6	picked	0	local_actor	\N	f
-17	2026-12-25 21:10:14.695508+00	6	successful	0	local_actor	\N	f
-18	2026-12-25 21:10:14.796698+00	5	successful	0	steer	\N	f
+1	2026-12-25 21:35:15.956591+00	1	queued	0	steer	\N	f
+2	2026-12-25 21:35:15.975109+00	1	picked	0	steer	\N	f
+3	2026-12-25 21:35:17.516181+00	2	queued	0	local_actor	\N	f
+4	2026-12-25 21:35:17.516181+00	3	queued	0	local_actor	\N	f
+5	2026-12-25 21:35:17.531137+00	2	picked	0	local_actor	\N	f
+6	2026-12-25 21:35:17.531137+00	3	picked	0	local_actor	\N	f
+7	2026-12-25 21:35:19.449986+00	2	successful	0	local_actor	\N	f
+8	2026-12-25 21:35:19.449986+00	3	successful	0	local_actor	\N	f
+9	2026-12-25 21:35:19.55602+00	4	queued	0	steer	\N	f
+10	2026-12-25 21:35:19.560065+00	4	picked	0	steer	\N	f
+11	2026-12-25 21:35:19.573845+00	5	queued	0	local_actor	\N	f
+12	2026-12-25 21:35:19.575687+00	5	picked	0	local_actor	\N	f
+13	2026-12-25 21:35:19.651093+00	5	successful	0	local_actor	\N	f
+14	2026-12-25 21:35:19.689569+00	6	queued	0	watch	\N	f
+15	2026-12-25 21:35:19.692361+00	6	picked	0	watch	\N	f
+16	2026-12-25 21:35:19.773529+00	1	successful	0	steer	\N	f
+17	2026-12-25 21:35:19.773529+00	4	successful	0	steer	\N	f
+18	2026-12-25 21:35:19.773529+00	6	successful	0	watch	\N	f
 \.
 
 
@@ -1407,7 +1441,7 @@ COPY pipelines.pgqueuer_statistics (id, created, count, priority, status, entryp
 --
 
 COPY pipelines.pipelines (uid, id, creator_uid, creator_name, session_store, session_store_uid, memory_store, memory_store_uid, display_name, policy, version, next_run_time, feed_cursor, feed_filter, next_watch_time, deleted, create_time, update_time) FROM stdin;
-1	9f527dd3-c430-4554-865c-237d78c8679f	1	admin	session-stores/chats	1	memory-stores/notes	1	chats to notes	{"trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	1	\N	7723351941566185063:812		2026-12-25 21:11:14.509375+00	f	2026-12-25 21:10:10.288118+00	2026-12-25 21:10:10.288118+00
+1	2d2ec61c-0c8f-41ad-98be-b00f795b87f4	1	admin	session-stores/chats	1	memory-stores/notes	1	chats to notes	{"trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	1	\N	7723358427102545979:819		2026-12-25 21:36:19.686892+00	f	2026-12-25 21:35:15.93177+00	2026-12-25 21:35:15.93177+00
 \.
 
 
@@ -1427,8 +1461,8 @@ COPY pipelines.run_actors (run_id, actor_id, state, error, round, more_remain, s
 --
 
 COPY pipelines.runs (id, pipeline_uid, policy, trigger, actor_ids, from_start, dry_run, trace, state, phase, round, planned, error, notices, actors_total, actors_succeeded, actors_failed, actors_skipped, sessions_read, items_read, items_unreadable, entries_added, entries_updated, entries_deleted, facts_rejected, model_calls, input_tokens, output_tokens, create_time, end_time) FROM stdin;
-1	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	f	{}	SUCCEEDED	DISTIL	1	t		{}	2	2	0	0	2	5	1	3	0	0	0	0	0	0	2026-12-25 21:10:10.338564+00	2026-12-25 21:10:14.29337+00
-2	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	t	{}	SUCCEEDED	DISTIL	1	t		{}	1	1	0	0	1	1	0	1	0	0	0	0	0	0	2026-12-25 21:10:14.58174+00	2026-12-25 21:10:14.677498+00
+1	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	f	{}	SUCCEEDED	DISTIL	1	t		{}	2	2	0	0	2	5	1	3	0	0	0	0	0	0	2026-12-25 21:35:15.938133+00	2026-12-25 21:35:19.496978+00
+2	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	t	{}	SUCCEEDED	DISTIL	1	t		{}	1	1	0	0	1	1	0	1	0	0	0	0	0	0	2026-12-25 21:35:19.545277+00	2026-12-25 21:35:19.629075+00
 \.
 
 
@@ -1437,7 +1471,7 @@ COPY pipelines.runs (id, pipeline_uid, policy, trigger, actor_ids, from_start, d
 --
 
 COPY sessions.append_receipts (session_uid, revision, first_seq, create_time, stored_count, request_id, kept) FROM stdin;
-1	6	6	2026-12-25 21:10:09.866107+00	1	r	\N
+1	6	6	2026-12-25 21:35:15.873019+00	1	r	\N
 \.
 
 
@@ -1446,7 +1480,7 @@ COPY sessions.append_receipts (session_uid, revision, first_seq, create_time, st
 --
 
 COPY sessions.cleared_items (session_uid, "position", hash, create_time) FROM stdin;
-1	0	7715468206590844490	2026-12-25 21:10:09.668334+00
+1	0	7715468206590844490	2026-12-25 21:35:15.842632+00
 \.
 
 
@@ -1455,16 +1489,16 @@ COPY sessions.cleared_items (session_uid, "position", hash, create_time) FROM st
 --
 
 COPY sessions.items (session_uid, seq, "position", create_time, event_time, dedupe_key, data) FROM stdin;
-1	2	0	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
-1	3	1	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "assistant", "content": "Noted."}
-1	4	2	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
-1	5	3	2026-12-25 21:10:09.817795+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
-3	1	0	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
-3	2	1	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "assistant", "content": "Noted."}
-3	3	2	2026-12-25 21:10:09.762407+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
-3	4	3	2026-12-25 21:10:09.817795+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
-4	1	0	2026-12-25 21:10:10.161078+00	\N	\N	{"role": "user", "content": "I always prefer email over phone calls."}
-1	7	4	2026-12-25 21:10:14.532964+00	\N	\N	{"role": "user", "content": "I work as a nurse."}
+1	2	0	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
+1	3	1	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "assistant", "content": "Noted."}
+1	4	2	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
+1	5	3	2026-12-25 21:35:15.866745+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
+3	1	0	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
+3	2	1	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "assistant", "content": "Noted."}
+3	3	2	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
+3	4	3	2026-12-25 21:35:15.866745+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
+4	1	0	2026-12-25 21:35:15.899212+00	\N	\N	{"role": "user", "content": "I always prefer email over phone calls."}
+1	7	4	2026-12-25 21:35:19.541033+00	\N	\N	{"role": "user", "content": "I work as a nurse."}
 \.
 
 
@@ -1473,7 +1507,7 @@ COPY sessions.items (session_uid, seq, "position", create_time, event_time, dedu
 --
 
 COPY sessions.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:10:07.236172+00
+1	2026-12-25 21:35:14.800072+00
 \.
 
 
@@ -1482,7 +1516,7 @@ COPY sessions.migrations (version, apply_time) FROM stdin;
 --
 
 COPY sessions.pop_receipts (session_uid, pop_time, request_id, seq, create_time, event_time, dedupe_key, data) FROM stdin;
-1	2026-12-25 21:10:09.925374+00	r	6	2026-12-25 21:10:09.866107+00	\N	\N	"popped"
+1	2026-12-25 21:35:15.8775+00	r	6	2026-12-25 21:35:15.873019+00	\N	\N	"popped"
 \.
 
 
@@ -1491,10 +1525,10 @@ COPY sessions.pop_receipts (session_uid, pop_time, request_id, seq, create_time,
 --
 
 COPY sessions.sessions (uid, store_uid, revision, item_count, last_seq, copied_seq, change_xid, create_time, update_time, last_activity_time, session_id, actor_id, root_session_id, parent_session_id, forked_from_session_id, metadata) FROM stdin;
-2	1	1	0	0	0	0	2026-12-25 21:10:09.978338+00	2026-12-25 21:10:09.978338+00	2026-12-25 21:10:09.978338+00	child	ana	first	first	\N	{}
-3	1	1	4	4	4	0	2026-12-25 21:10:10.041154+00	2026-12-25 21:10:10.041154+00	2026-12-25 21:10:10.041154+00	f	ana	f	\N	first	{}
-4	1	2	1	1	0	777	2026-12-25 21:10:10.112261+00	2026-12-25 21:10:10.112261+00	2026-12-25 21:10:10.161078+00	gone	erased	gone	\N	\N	{}
-1	1	8	5	7	0	806	2026-12-25 21:10:09.612984+00	2026-12-25 21:10:09.612984+00	2026-12-25 21:10:14.532964+00	first	ana	first	\N	\N	{"app": "shop"}
+2	1	1	0	0	0	0	2026-12-25 21:35:15.884681+00	2026-12-25 21:35:15.884681+00	2026-12-25 21:35:15.884681+00	child	ana	first	first	\N	{}
+3	1	1	4	4	4	0	2026-12-25 21:35:15.890658+00	2026-12-25 21:35:15.890658+00	2026-12-25 21:35:15.890658+00	f	ana	f	\N	first	{}
+4	1	2	1	1	0	777	2026-12-25 21:35:15.896644+00	2026-12-25 21:35:15.896644+00	2026-12-25 21:35:15.899212+00	gone	erased	gone	\N	\N	{}
+1	1	8	5	7	0	803	2026-12-25 21:35:15.810667+00	2026-12-25 21:35:15.810667+00	2026-12-25 21:35:19.541033+00	first	ana	first	\N	\N	{"app": "shop"}
 \.
 
 
@@ -1503,7 +1537,7 @@ COPY sessions.sessions (uid, store_uid, revision, item_count, last_seq, copied_s
 --
 
 COPY sessions.stores (uid, store_id, display_name, description, metadata, creator_uid, creator_name, create_time, update_time) FROM stdin;
-1	chats		Chats	{"k": "v"}	1	admin	2026-12-25 21:10:09.348744+00	2026-12-25 21:10:09.348744+00
+1	chats		Chats	{"k": "v"}	1	admin	2026-12-25 21:35:15.763039+00	2026-12-25 21:35:15.763039+00
 \.
 
 
@@ -1825,6 +1859,14 @@ ALTER TABLE ONLY memory.stores
 
 ALTER TABLE ONLY memory.stores
     ADD CONSTRAINT stores_pkey PRIMARY KEY (uid);
+
+
+--
+-- Name: allowance allowance_pkey; Type: CONSTRAINT; Schema: pipelines; Owner: -
+--
+
+ALTER TABLE ONLY pipelines.allowance
+    ADD CONSTRAINT allowance_pkey PRIMARY KEY (only_row);
 
 
 --
@@ -2276,6 +2318,13 @@ CREATE TRIGGER tg_pgqueuer_changed AFTER INSERT OR DELETE OR UPDATE OR TRUNCATE 
 
 
 --
+-- Name: sessions contents_go_with_their_session; Type: TRIGGER; Schema: sessions; Owner: -
+--
+
+CREATE TRIGGER contents_go_with_their_session AFTER DELETE ON sessions.sessions FOR EACH ROW EXECUTE FUNCTION sessions.delete_contents();
+
+
+--
 -- Name: tokens tokens_principal_uid_fkey; Type: FK CONSTRAINT; Schema: access; Owner: -
 --
 
@@ -2404,27 +2453,11 @@ ALTER TABLE ONLY pipelines.runs
 
 
 --
--- Name: append_receipts append_receipts_session_uid_fkey; Type: FK CONSTRAINT; Schema: sessions; Owner: -
---
-
-ALTER TABLE ONLY sessions.append_receipts
-    ADD CONSTRAINT append_receipts_session_uid_fkey FOREIGN KEY (session_uid) REFERENCES sessions.sessions(uid) ON DELETE CASCADE;
-
-
---
 -- Name: cleared_items cleared_items_session_uid_fkey; Type: FK CONSTRAINT; Schema: sessions; Owner: -
 --
 
 ALTER TABLE ONLY sessions.cleared_items
     ADD CONSTRAINT cleared_items_session_uid_fkey FOREIGN KEY (session_uid) REFERENCES sessions.sessions(uid) ON DELETE CASCADE;
-
-
---
--- Name: items items_session_uid_fkey; Type: FK CONSTRAINT; Schema: sessions; Owner: -
---
-
-ALTER TABLE ONLY sessions.items
-    ADD CONSTRAINT items_session_uid_fkey FOREIGN KEY (session_uid) REFERENCES sessions.sessions(uid) ON DELETE CASCADE;
 
 
 --
@@ -2455,5 +2488,5 @@ ALTER TABLE ONLY sessions.sessions
 -- PostgreSQL database dump complete
 --
 
-\unrestrict cfIxTKV4ikMPF8MAGE9N8y7YVFOFZ9p71erdRuffNWQS8EV2eSo2Wog4ejAgg6s
+\unrestrict oNtrlMihgaSf9KCdOPr3fhrfaQtYi3LEsNsKlAW5Di3flAizmXpSYtgdAUe0Etn
 
