@@ -8,7 +8,7 @@ import resource
 import statistics
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -43,13 +43,13 @@ async def timed(work):
     return time.perf_counter() - started
 
 
-async def compare(label, small, large, before_each=None):
+async def compare(label, small, large, after_each=None):
     seconds = {small: [], large: []}
     for _ in range(300):
         for operation, taken in seconds.items():
             taken.append(await timed(operation()))
-        if before_each:
-            await before_each()
+        if after_each:
+            await after_each()
     few, many = (statistics.median(taken) * 1000 for taken in seconds.values())
     print(f"{label}: {few:.2f} ms and {many:.2f} ms, {many / few:.2f} times")
 
@@ -83,28 +83,34 @@ async def growth(calls, server, connection, size):
         async def listing(store):
             assert len([s async for s in client.list_sessions(store, filter='actor_id = "7"')]) == 20
 
-        async def keep_short():
-            for _ in PAIR:
-                await calls.call("POST", f"/{short}/items:pop")
+        async def restore_sizes():
+            for session in (short, long) * len(PAIR):
+                await calls.call("POST", f"/{session}/items:pop")
 
         await compare(
-            f"a turn at 200 and {size:,} items", *(partial(turn, calls, s) for s in (short, long)), keep_short
+            f"a turn at 200 and {size:,} items", *(partial(turn, calls, s) for s in (short, long)), restore_sizes
         )
         await compare(f"an actor's sessions among 200 and {size:,}", partial(listing, "few"), partial(listing, "many"))
 
     for source, count in ((await filled(calls, "tenth", size // 10), size // 10), (long, size)):
         fork = {"source_session_id": source, "actor_id": "a"}
-        await calls.call("POST", ":fork", fork | {"session_id": f"doomed-{count}"})
-        for label, *call in (
-            ("fork", "POST", ":fork", fork | {"session_id": f"copy-{count}"}),
-            ("clear", "POST", f"/copy-{count}/items:clear"),
-            ("delete", "DELETE", f"/doomed-{count}"),
-        ):
-            work, beside = asyncio.create_task(timed(calls.call(*call))), []
-            while not work.done():
-                beside.append(await timed(turn(calls, short)))
-            others = f"p50 {milliseconds(beside, 50):.1f} ms, p99 {milliseconds(beside, 99):.1f} ms"
-            print(f"{label} {count:,} items: {work.result() * 1000:.0f} ms; another session's turn: {others}")
+        seconds, beside = defaultdict(list), defaultdict(list)
+        for attempt in range(5):
+            copy, doomed = f"copy-{count}-{attempt}", f"doomed-{count}-{attempt}"
+            await calls.call("POST", ":fork", fork | {"session_id": doomed})
+            for label, *call in (
+                ("fork", "POST", ":fork", fork | {"session_id": copy}),
+                ("clear", "POST", f"/{copy}/items:clear"),
+                ("delete", "DELETE", f"/{doomed}"),
+            ):
+                work = asyncio.create_task(timed(calls.call(*call)))
+                while not work.done():
+                    beside[label].append(await timed(turn(calls, short)))
+                seconds[label].append(work.result())
+        for label, turns in beside.items():
+            others = f"p50 {milliseconds(turns, 50):.1f} ms, p99 {milliseconds(turns, 99):.1f} ms"
+            median = statistics.median(seconds[label]) * 1000
+            print(f"{label} {count:,} items: {median:.0f} ms; another session's turn: {others}")
 
 
 async def long_read(calls, server, mebibytes):
@@ -153,6 +159,7 @@ async def crowds(calls, server, count):
         "an item 10 million deep": b'{"items":[{"data":%s%s}]}' % (b"[" * 10**7, b"]" * 10**7),
         "5 million lists, one too deep": b'{"items":[{"data":[%s%s%s]}]}'
         % (b"[]," * 5 * 10**6, b"[" * 200, b"]" * 200),
+        "5 million brackets in strings": b'{"items":[{"data":[%s0]}]}' % (b'["["],' * 5 * 10**6),
         "5 million lone surrogates": b'{"items":[{"data":"%s"}]}' % (rb"\ud800" * 5 * 10**6),
     }.items():
         refusing = asyncio.create_task(post(large, body))

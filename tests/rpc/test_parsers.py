@@ -42,6 +42,21 @@ def test_item_text_is_cut_out_exactly(values, indent):
     assert [json_text.depth(text.encode()) for text in texts] == [parser_checks.depth(text) for text in texts]
 
 
+@given(st.lists(st.sampled_from(["\\", "u", "d", "D", "8", "00", "Z", '"', "["]), max_size=10))
+def test_escapes_are_judged_as_the_standard_library_does(pieces):
+    text = f'["{"".join(pieces)}"]'
+    parser_checks.CHECKS["item_text"](text.encode())
+    assert json_text.unmask_surrogates(json_text.mask_surrogates(text.encode())) == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "valid"),
+    [(r'"\uD800"', True), (r'"C:\\udemy"', True), (r'"\\\udc00"', True), (r'"\udZZZ"', False), (r'"\\\ud8"', False)],
+)
+def test_only_real_escapes_need_four_digits(text, valid):
+    assert (json_text.problem(text) is None) == valid
+
+
 @given(st.sampled_from(ROUTES), STORABLE_TEXT.filter(lambda text: text and "/" not in text))
 def test_an_escaped_id_reaches_its_route_unchanged(route, resource_id):
     found, variables = TABLE.find(route.verb, expand(route.template).replace("*", quote(resource_id, safe="")).encode())
