@@ -12,6 +12,7 @@ from functools import partial
 from afterturn.access import queries as access_queries
 from afterturn.db.database import Database
 from afterturn.errors import SetupError
+from afterturn.limits import MIB
 from afterturn.rpc.remote import RemoteRole
 from afterturn.rpc.server import GrpcServer
 from afterturn.runtime import Runtime
@@ -82,6 +83,9 @@ def settle_heap() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
+    # Once glibc has freed a block this large it keeps twice as much in hand, and stops returning memory to the
+    # kernel after every request only to fault it in again.
+    bytes(2 * MIB)
 
 
 @asynccontextmanager
