@@ -13,9 +13,8 @@ from tests.support.stack import running
 
 
 @pytest.fixture
-async def gateway(stack, monkeypatch):
-    """In front of the shared stack, and relaying every call."""
-    monkeypatch.setattr("afterturn.rpc.remote._RELAY_FROM_CALLS", 0)
+async def gateway(stack):
+    """In front of the shared stack."""
     async with running(None, ["gateway"], sessions_address=stack.address) as apart:
         yield apart
 

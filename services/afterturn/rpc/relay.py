@@ -1,8 +1,8 @@
-"""Both ends of the Relay service, by which calls that are ready together share one RPC."""
+"""Both ends of the Relay service, by which calls that are close in time share one RPC."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from typing import Any
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, Generic, TypeVar
 
 import grpc
 
@@ -11,57 +11,93 @@ from afterturn.v1.relay_pb2 import ForwardRequest, ForwardResponse
 
 Call = ForwardRequest.Call
 Answer = ForwardResponse.Answer
+Item = TypeVar("Item")
 
 SERVICE = "afterturn.v1.Relay"
 MAX_CALLS = 64
-_GATHER_SECONDS = 0.001
+# Each RPC goes to one replica, so a short one keeps the load spread and lets a stopping replica go.
+_OPEN_SECONDS = 0.05
+
+
+class _Outbox(Generic[Item]):
+    """Whatever is put while one message is being written leaves together in the next."""
+
+    def __init__(self) -> None:
+        self._items: list[Item] = []
+        self._changed = asyncio.Event()
+        self.closed = False
+
+    def put(self, item: Item) -> None:
+        self._items.append(item)
+        self._changed.set()
+
+    def close(self) -> None:
+        self.closed = True
+        self._changed.set()
+
+    async def take(self) -> list[Item]:
+        """Empty only once it is closed."""
+        if not self.closed:
+            await self._changed.wait()
+            self._changed.clear()
+        items, self._items = self._items, []
+        return items
 
 
 class RelayClient:
-    """Calls gather while the previous RPC is under way, but only for a moment: it may hold a slow call."""
-
     def __init__(self, channel: grpc.aio.Channel) -> None:
-        self._forward: Any = channel.unary_stream(
+        self._forward: Any = channel.stream_stream(
             f"/{SERVICE}/Forward", ForwardRequest.SerializeToString, ForwardResponse.FromString
         )
-        self._gathering: list[tuple[Call, asyncio.Future[bytes]]] | None = None
-        self._sending: set[asyncio.Task[None]] = set()
-        self._latest: asyncio.Task[None] | None = None
+        self._stream: _Stream | None = None
+        self._receiving: set[asyncio.Task[None]] = set()
 
     async def call(self, call: Call) -> bytes:
         """Raises the call's own ApiError, or the AioRpcError that ended the RPC."""
-        if self._gathering is None or len(self._gathering) == MAX_CALLS:
-            self._gathering = []
-            task = self._latest = asyncio.create_task(self._send(self._gathering, self._latest))
-            self._sending.add(task)
-            task.add_done_callback(self._sending.discard)
+        if self._stream is None or self._stream.outbox.closed:
+            self._stream = _Stream(self._forward)
+            self._receiving.add(self._stream.receiving)
+            self._stream.receiving.add_done_callback(self._receiving.discard)
+        return await self._stream.call(call)
+
+
+class _Stream:
+    def __init__(self, forward: Any) -> None:
+        self.outbox: _Outbox[Call] = _Outbox()
+        self._answers: list[asyncio.Future[bytes]] = []
+        self._rpc = forward(self._requests())
+        self.receiving = asyncio.create_task(self._receive())
+        asyncio.get_running_loop().call_later(_OPEN_SECONDS, self.outbox.close)
+
+    async def call(self, call: Call) -> bytes:
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
-        self._gathering.append((call, answer))
-        return await answer
+        self._answers.append(answer)
+        self.outbox.put(call)
+        if len(self._answers) == MAX_CALLS:
+            self.outbox.close()
+        try:
+            return await answer
+        except asyncio.CancelledError:
+            # Only the end of the RPC stops the abandoned call, and it must wait for the others.
+            self.outbox.close()
+            asyncio.gather(*self._answers, return_exceptions=True).add_done_callback(lambda _: self._rpc.cancel())
+            raise
 
-    async def _send(self, batch: list[tuple[Call, asyncio.Future[bytes]]], previous: asyncio.Task[None] | None) -> None:
-        if previous and not previous.done():
-            await asyncio.wait([previous], timeout=_GATHER_SECONDS)
-        if self._gathering is batch:
-            self._gathering = None
-        calls, waiting = zip(*batch, strict=True)
-        rpc = self._forward(ForwardRequest(calls=calls), timeout=max(call.timeout_seconds for call in calls))
+    async def _requests(self) -> AsyncIterator[ForwardRequest]:
+        while calls := await self.outbox.take():
+            yield ForwardRequest(calls=calls)
 
-        def hang_up_if_abandoned(_answer: object) -> None:
-            if any(answer.cancelled() for answer in waiting) and all(answer.done() for answer in waiting):
-                rpc.cancel()
-
-        for answer in waiting:
-            answer.add_done_callback(hang_up_if_abandoned)
+    async def _receive(self) -> None:
         failure: Exception = grpc.aio.AioRpcError(grpc.StatusCode.CANCELLED, grpc.aio.Metadata(), grpc.aio.Metadata())
         try:
-            async for response in rpc:
+            async for response in self._rpc:
                 for ready in response.answers:
-                    _settle(waiting[ready.index], ready)
+                    _settle(self._answers[ready.index], ready)
         except grpc.aio.AioRpcError as error:
             failure = error
         finally:
-            for answer in waiting:
+            self.outbox.close()
+            for answer in self._answers:
                 if not answer.done():
                     answer.set_exception(failure)
 
@@ -76,19 +112,29 @@ def _settle(waiting: asyncio.Future[bytes], answer: Answer) -> None:
 
 
 async def forward(
-    request: ForwardRequest, serve: Callable[[Call], Awaitable[bytes]]
-) -> AsyncGenerator[ForwardResponse, None]:
-    async def answer(index: int, call: Call) -> Answer:
-        try:
-            return Answer(index=index, response=await serve(call))
-        except ApiError as error:
-            return Answer(index=index, status=error.status, message=str(error))
+    serve: Callable[[Call], Awaitable[bytes]], requests: AsyncIterator[ForwardRequest], context: Any
+) -> None:
+    outbox: _Outbox[Answer] = _Outbox()
 
-    running = {asyncio.create_task(answer(*numbered)) for numbered in enumerate(request.calls[:MAX_CALLS])}
+    async def answer(index: int, call: Call) -> None:
+        try:
+            outbox.put(Answer(index=index, response=await serve(call)))
+        except ApiError as error:
+            outbox.put(Answer(index=index, status=error.status, message=str(error)))
+
+    async def run_calls() -> None:
+        count = 0
+        async with asyncio.TaskGroup() as calls:
+            async for request in requests:
+                for call in request.calls[: MAX_CALLS - count]:
+                    calls.create_task(answer(count, call))
+                    count += 1
+
+    running = asyncio.create_task(run_calls())
+    running.add_done_callback(lambda _: outbox.close())
     try:
-        while running:
-            done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-            yield ForwardResponse(answers=[task.result() for task in done])
+        while answers := await outbox.take():
+            await context.write(ForwardResponse(answers=answers))
+        await running
     finally:
-        for task in running:
-            task.cancel()
+        running.cancel()

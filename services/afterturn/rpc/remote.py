@@ -16,8 +16,6 @@ from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import request_id
 
 _CONNECT_SECONDS = 3
-# With fewer calls than this in flight, they seldom come together, and the relay only adds to their cost.
-_RELAY_FROM_CALLS = 4
 _RELAYED_REQUEST_BYTES = 32 * 1024
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
@@ -44,7 +42,6 @@ class RemoteRole:
         else:
             self.channel = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
         self.relay = relay.RelayClient(self.channel)
-        self.calls_in_flight = 0
 
     async def connect(self) -> None:
         """Fails before anything is sent, when a retry is certainly safe."""
@@ -75,17 +72,14 @@ class RemoteMethod:
             await remote.connect()
         headers = metadata.write_credentials(credentials, remote.internal_token) | tracing.context()
         headers[metadata.REQUEST_ID] = request_id.get()
-        remote.calls_in_flight += 1
         try:
-            if remote.calls_in_flight >= _RELAY_FROM_CALLS and len(payload) <= _RELAYED_REQUEST_BYTES:
+            if len(payload) <= _RELAYED_REQUEST_BYTES:
                 call = relay.Call(path=self._method.path, metadata=headers, request=payload, timeout_seconds=timeout)
                 answer = await remote.relay.call(call)
             else:
                 answer = await self._send(payload, metadata=list(headers.items()), timeout=timeout)
         except grpc.aio.AioRpcError as error:
             raise self._translate(error) from None
-        finally:
-            remote.calls_in_flight -= 1
         return self._method.response_type.FromString(answer)
 
     def _translate(self, error: grpc.aio.AioRpcError) -> ApiError:

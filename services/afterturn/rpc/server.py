@@ -1,8 +1,7 @@
 """The gRPC port: our methods, health and reflection."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -50,8 +49,10 @@ class GrpcServer:
             }
             self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
         relaying: dict[str, Any] = {
-            "Forward": grpc.unary_stream_rpc_method_handler(
-                self._forward, ForwardRequest.FromString, ForwardResponse.SerializeToString
+            "Forward": grpc.stream_stream_rpc_method_handler(
+                partial(relay.forward, self._serve_relayed),
+                ForwardRequest.FromString,
+                ForwardResponse.SerializeToString,
             )
         }
         self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(relay.SERVICE, relaying)])
@@ -95,11 +96,6 @@ class GrpcServer:
             # Longer text could pass the client's limit on metadata, and hide the status.
             context.set_details(str(error).encode()[:2000].decode(errors="ignore"))
             return b""
-
-    async def _forward(self, request: ForwardRequest, _context: object) -> AsyncIterator[ForwardResponse]:
-        async with aclosing(relay.forward(request, self._serve_relayed)) as responses:
-            async for response in responses:
-                yield response
 
     async def _serve_relayed(self, call: relay.Call) -> bytes:
         if call.path not in self._methods:

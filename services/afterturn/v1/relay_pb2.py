@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x61\x66terturn/v1/relay.proto\x12\x0c\x61\x66terturn.v1\"\xf7\x01\n\x0e\x46orwardRequest\x12\x30\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32!.afterturn.v1.ForwardRequest.Call\x1a\xb2\x01\n\x04\x43\x61ll\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x41\n\x08metadata\x18\x02 \x03(\x0b\x32/.afterturn.v1.ForwardRequest.Call.MetadataEntry\x12\x0f\n\x07request\x18\x03 \x01(\x0c\x12\x17\n\x0ftimeout_seconds\x18\x04 \x01(\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x94\x01\n\x0f\x46orwardResponse\x12\x35\n\x07\x61nswers\x18\x01 \x03(\x0b\x32$.afterturn.v1.ForwardResponse.Answer\x1aJ\n\x06\x41nswer\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x10\n\x08response\x18\x02 \x01(\x0c\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t2Q\n\x05Relay\x12H\n\x07\x46orward\x12\x1c.afterturn.v1.ForwardRequest\x1a\x1d.afterturn.v1.ForwardResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x61\x66terturn/v1/relay.proto\x12\x0c\x61\x66terturn.v1\"\xf7\x01\n\x0e\x46orwardRequest\x12\x30\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32!.afterturn.v1.ForwardRequest.Call\x1a\xb2\x01\n\x04\x43\x61ll\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x41\n\x08metadata\x18\x02 \x03(\x0b\x32/.afterturn.v1.ForwardRequest.Call.MetadataEntry\x12\x0f\n\x07request\x18\x03 \x01(\x0c\x12\x17\n\x0ftimeout_seconds\x18\x04 \x01(\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x94\x01\n\x0f\x46orwardResponse\x12\x35\n\x07\x61nswers\x18\x01 \x03(\x0b\x32$.afterturn.v1.ForwardResponse.Answer\x1aJ\n\x06\x41nswer\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x10\n\x08response\x18\x02 \x01(\x0c\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0f\n\x07message\x18\x04 \x01(\t2S\n\x05Relay\x12J\n\x07\x46orward\x12\x1c.afterturn.v1.ForwardRequest\x1a\x1d.afterturn.v1.ForwardResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,5 +44,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FORWARDRESPONSE_ANSWER']._serialized_start=367
   _globals['_FORWARDRESPONSE_ANSWER']._serialized_end=441
   _globals['_RELAY']._serialized_start=443
-  _globals['_RELAY']._serialized_end=524
+  _globals['_RELAY']._serialized_end=526
 # @@protoc_insertion_point(module_scope)

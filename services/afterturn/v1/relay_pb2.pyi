@@ -79,7 +79,7 @@ class ForwardRequest(_message.Message):
     CALLS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___ForwardRequest.Call]:
-        """At most 64."""
+        """Those that have become ready."""
 
     def __init__(
         self,
@@ -109,7 +109,7 @@ class ForwardResponse(_message.Message):
         STATUS_FIELD_NUMBER: _builtins.int
         MESSAGE_FIELD_NUMBER: _builtins.int
         index: _builtins.int
-        """Which call, counted from 0."""
+        """Which call of the RPC, counted from 0."""
         response: _builtins.bytes
         """The response message, on success."""
         status: _builtins.str

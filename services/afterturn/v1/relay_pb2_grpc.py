@@ -26,9 +26,9 @@ if _version_not_supported:
 
 
 class RelayStub(object):
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
     def __init__(self, channel):
@@ -37,7 +37,7 @@ class RelayStub(object):
         Args:
             channel: A grpc.Channel.
         """
-        self.Forward = channel.unary_stream(
+        self.Forward = channel.stream_stream(
                 '/afterturn.v1.Relay/Forward',
                 request_serializer=afterturn_dot_v1_dot_relay__pb2.ForwardRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_relay__pb2.ForwardResponse.FromString,
@@ -45,13 +45,13 @@ class RelayStub(object):
 
 
 class RelayServicer(object):
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
-    def Forward(self, request, context):
-        """Runs the calls side by side, and sends each answer as soon as it is ready.
+    def Forward(self, request_iterator, context):
+        """Runs up to 64 calls side by side, and sends each answer as soon as it is ready.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -60,7 +60,7 @@ class RelayServicer(object):
 
 def add_RelayServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Forward': grpc.unary_stream_rpc_method_handler(
+            'Forward': grpc.stream_stream_rpc_method_handler(
                     servicer.Forward,
                     request_deserializer=afterturn_dot_v1_dot_relay__pb2.ForwardRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_relay__pb2.ForwardResponse.SerializeToString,
@@ -74,13 +74,13 @@ def add_RelayServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Relay(object):
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
     @staticmethod
-    def Forward(request,
+    def Forward(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -90,8 +90,8 @@ class Relay(object):
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/afterturn.v1.Relay/Forward',
             afterturn_dot_v1_dot_relay__pb2.ForwardRequest.SerializeToString,

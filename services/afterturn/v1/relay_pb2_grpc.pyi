@@ -27,41 +27,41 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RelayStub:
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RelayAsyncStub: ...
-    Forward: _grpc.UnaryStreamMultiCallable[_relay_pb2.ForwardRequest, _relay_pb2.ForwardResponse]
-    """Runs the calls side by side, and sends each answer as soon as it is ready."""
+    Forward: _grpc.StreamStreamMultiCallable[_relay_pb2.ForwardRequest, _relay_pb2.ForwardResponse]
+    """Runs up to 64 calls side by side, and sends each answer as soon as it is ready."""
 
 @_typing.type_check_only
 class RelayAsyncStub(RelayStub):
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    Forward: _aio.UnaryStreamMultiCallable[_relay_pb2.ForwardRequest, _relay_pb2.ForwardResponse]  # type: ignore[assignment]
-    """Runs the calls side by side, and sends each answer as soon as it is ready."""
+    Forward: _aio.StreamStreamMultiCallable[_relay_pb2.ForwardRequest, _relay_pb2.ForwardResponse]  # type: ignore[assignment]
+    """Runs up to 64 calls side by side, and sends each answer as soon as it is ready."""
 
 class RelayServicer(metaclass=_abc_1.ABCMeta):
-    """Carries calls that are ready at about the same time from one role to another in a single
-    RPC, which costs far less CPU than one each. Internal. It gives no access of its own:
-    every call brings its credentials, and is checked as if it had come alone.
+    """Carries many calls from one role to another in a single RPC, which costs far less CPU than
+    one each. Internal. It gives no access of its own: every call brings its credentials, and
+    is checked as if it had come alone.
     """
 
     @_abc_1.abstractmethod
     def Forward(
         self,
-        request: _relay_pb2.ForwardRequest,
+        request_iterator: _MaybeAsyncIterator[_relay_pb2.ForwardRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_relay_pb2.ForwardResponse], _abc.AsyncIterator[_relay_pb2.ForwardResponse]]:
-        """Runs the calls side by side, and sends each answer as soon as it is ready."""
+        """Runs up to 64 calls side by side, and sends each answer as soon as it is ready."""
 
 def add_RelayServicer_to_server(servicer: RelayServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -2,7 +2,7 @@
 -- PostgreSQL database dump
 --
 
-\restrict oNtrlMihgaSf9KCdOPr3fhrfaQtYi3LEsNsKlAW5Di3flAizmXpSYtgdAUe0Etn
+\restrict fHHnkQR0NCQudH1twEr2YiDwCO0JqoQP0TUFdRqE88M1YU6isHfc3yEJajiWgRF
 
 -- Dumped from database version 18.6
 -- Dumped by pg_dump version 18.6
@@ -1181,7 +1181,7 @@ memory	1	reader	1	1
 --
 
 COPY access.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:35:14.773338+00
+1	2026-12-26 05:02:15.139192+00
 \.
 
 
@@ -1190,8 +1190,8 @@ COPY access.migrations (version, apply_time) FROM stdin;
 --
 
 COPY access.principals (uid, name, type, admin, create_time) FROM stdin;
-1	admin	1	t	2026-12-25 21:35:14.773338+00
-2	reader	1	f	2026-12-25 21:35:15.774062+00
+1	admin	1	t	2026-12-26 05:02:15.139192+00
+2	reader	1	f	2026-12-26 05:02:15.861218+00
 \.
 
 
@@ -1200,8 +1200,8 @@ COPY access.principals (uid, name, type, admin, create_time) FROM stdin;
 --
 
 COPY access.tokens (uid, principal_uid, token_id, sha256, create_time, expire_time, parent_sha256) FROM stdin;
-1	1	configured	\\xd61315b2cfdab31a31b4ee428349822c3415cb9f216c62c1a032cb52c7f8711e	2026-12-25 21:35:14.79489+00	\N	\N
-2	2	74484661c59238f8	\\xa271c09795cb3ca244fc4f27cb288b2622e418cdb5beff80f2750698fc33d033	2026-12-25 21:35:15.777023+00	\N	\N
+1	1	configured	\\xd61315b2cfdab31a31b4ee428349822c3415cb9f216c62c1a032cb52c7f8711e	2026-12-26 05:02:15.157336+00	\N	\N
+2	2	da85c9ac93856b14	\\x89e021d66f825afa59996153202e1caa16d30d167cf27be51adbb947ead2a90b	2026-12-26 05:02:15.864222+00	\N	\N
 \.
 
 
@@ -1210,7 +1210,7 @@ COPY access.tokens (uid, principal_uid, token_id, sha256, create_time, expire_ti
 --
 
 COPY memory.actors (uid, store_uid, actor_id, version, erase_time) FROM stdin;
-2	1	erased	2	2026-12-25 21:35:19.522689+00
+2	1	erased	2	2026-12-26 05:02:24.191305+00
 1	1	ana	4	\N
 \.
 
@@ -1220,9 +1220,9 @@ COPY memory.actors (uid, store_uid, actor_id, version, erase_time) FROM stdin;
 --
 
 COPY memory.changes (uid, store_uid, actor_uid, source_type, run, reverts, reverted, entries_added, entries_updated, entries_deleted, entry_ids, paths, edits, content_bytes, create_time) FROM stdin;
-1	1	1	1		\N	f	1	0	0	{6342d7c8-18ef-4545-a68e-b1234a5aef47}	{/pets.md}	[{"after": {"etag": "d838c4b2aa697bc8", "path": "/pets.md", "pinned": true, "content": "Keeps bees", "sources": {}, "actor_id": "ana", "entry_id": "6342d7c8-18ef-4545-a68e-b1234a5aef47", "session_id": "", "create_time": "2026-12-25T21:35:15.904452Z", "description": "Animals", "source_type": 1, "update_time": "2026-12-25T21:35:15.904452Z"}, "before": null}]	10	2026-12-25 21:35:15.904452+00
-3	1	1	2	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	\N	f	2	0	0	{e6ce3ed6-c115-45ec-8a81-c0fadf399a8c,27696dd3-4ecd-4122-b90f-1161eafaf545}	{/health.md,/profile.md}	[{"after": {"etag": "16c09795ebf1449f", "path": "/health.md", "pinned": false, "content": "I am allergic to peanuts.", "sources": {"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}, "actor_id": "ana", "entry_id": "e6ce3ed6-c115-45ec-8a81-c0fadf399a8c", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Health and fitness", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}, "before": null}, {"after": {"etag": "5f414c3c8eac0421", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "27696dd3-4ecd-4122-b90f-1161eafaf545", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}, "before": null}]	42	2026-12-25 21:35:19.423299+00
-4	1	1	1		\N	f	0	0	1	{27696dd3-4ecd-4122-b90f-1161eafaf545}	{/profile.md}	[{"after": null, "before": {"etag": "5f414c3c8eac0421", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "27696dd3-4ecd-4122-b90f-1161eafaf545", "session_id": "", "create_time": "2026-12-25T21:35:19.423299Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-25T21:35:19.423299Z"}}]	17	2026-12-25 21:35:19.516948+00
+1	1	1	1		\N	f	1	0	0	{293af783-c09e-44e5-a89b-a4223e05bc46}	{/pets.md}	[{"after": {"etag": "07784823971c89e2", "path": "/pets.md", "pinned": true, "content": "Keeps bees", "sources": {}, "actor_id": "ana", "entry_id": "293af783-c09e-44e5-a89b-a4223e05bc46", "session_id": "", "create_time": "2026-12-26T05:02:15.968811Z", "description": "Animals", "source_type": 1, "update_time": "2026-12-26T05:02:15.968811Z"}, "before": null}]	10	2026-12-26 05:02:15.968811+00
+3	1	1	2	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1	\N	f	2	0	0	{4461ac3b-285e-4db6-a5dd-0c14387a67cb,4a5f1b1b-96df-45b9-9c72-4c17600ae327}	{/health.md,/profile.md}	[{"after": {"etag": "8ff4bd8e5039c302", "path": "/health.md", "pinned": false, "content": "I am allergic to peanuts.", "sources": {"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-26T05:02:15.925347Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}, "actor_id": "ana", "entry_id": "4461ac3b-285e-4db6-a5dd-0c14387a67cb", "session_id": "", "create_time": "2026-12-26T05:02:23.922400Z", "description": "Health and fitness", "source_type": 2, "update_time": "2026-12-26T05:02:23.922400Z"}, "before": null}, {"after": {"etag": "d47900d5f2de1be6", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-26T05:02:15.925347Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "4a5f1b1b-96df-45b9-9c72-4c17600ae327", "session_id": "", "create_time": "2026-12-26T05:02:23.922400Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-26T05:02:23.922400Z"}, "before": null}]	42	2026-12-26 05:02:23.9224+00
+4	1	1	1		\N	f	0	0	1	{4a5f1b1b-96df-45b9-9c72-4c17600ae327}	{/profile.md}	[{"after": null, "before": {"etag": "d47900d5f2de1be6", "path": "/profile.md", "pinned": false, "content": "I live in Lisbon.", "sources": {"I live in Lisbon.": [{"quote": "I live in Lisbon.", "item_id": "1-4", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-26T05:02:15.925347Z", "fingerprint": "axCbiJUPB/iXb6xbBveHNg=="}]}, "actor_id": "ana", "entry_id": "4a5f1b1b-96df-45b9-9c72-4c17600ae327", "session_id": "", "create_time": "2026-12-26T05:02:23.922400Z", "description": "Who the user is", "source_type": 2, "update_time": "2026-12-26T05:02:23.922400Z"}}]	17	2026-12-26 05:02:24.183187+00
 \.
 
 
@@ -1231,8 +1231,8 @@ COPY memory.changes (uid, store_uid, actor_uid, source_type, run, reverts, rever
 --
 
 COPY memory.checkpoints (actor_uid, pipeline_uid, session_uid, seq, run, run_seq) FROM stdin;
-2	1	4	1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1
-1	1	1	6	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	6
+2	1	4	1	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1	1
+1	1	1	6	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1	6
 \.
 
 
@@ -1249,7 +1249,7 @@ COPY memory.closed_runs (run, pipeline_uid) FROM stdin;
 --
 
 COPY memory.embedding_models (uid, name, backfilled, use_time) FROM stdin;
-1	onnx 759c3cd2b7fe7e93 mean 384	t	2026-12-25 21:35:15.471699+00
+1	onnx 759c3cd2b7fe7e93 mean 384	t	2026-12-26 05:02:15.667676+00
 \.
 
 
@@ -1278,8 +1278,8 @@ COPY memory.embeddings (entry_uid, model_uid, digest, embedding) FROM stdin;
 --
 
 COPY memory.entries (uid, store_uid, actor_uid, version, entry_id, path, session_id, content, description, pinned, source_type, etag, sources, create_time, update_time) FROM stdin;
-1	1	1	1	6342d7c8-18ef-4545-a68e-b1234a5aef47	/pets.md		Keeps bees	Animals	t	1	d838c4b2aa697bc8	{}	2026-12-25 21:35:15.904452+00	2026-12-25 21:35:15.904452+00
-3	1	1	2	e6ce3ed6-c115-45ec-8a81-c0fadf399a8c	/health.md		I am allergic to peanuts.	Health and fitness	f	2	16c09795ebf1449f	{"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:15.857689Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}	2026-12-25 21:35:19.423299+00	2026-12-25 21:35:19.423299+00
+1	1	1	1	293af783-c09e-44e5-a89b-a4223e05bc46	/pets.md		Keeps bees	Animals	t	1	07784823971c89e2	{}	2026-12-26 05:02:15.968811+00	2026-12-26 05:02:15.968811+00
+3	1	1	2	4461ac3b-285e-4db6-a5dd-0c14387a67cb	/health.md		I am allergic to peanuts.	Health and fitness	f	2	8ff4bd8e5039c302	{"I am allergic to peanuts.": [{"quote": "I am allergic to peanuts.", "item_id": "1-2", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-26T05:02:15.925347Z", "fingerprint": "+va48o9lh0sHfSN6KTvtcA=="}]}	2026-12-26 05:02:23.9224+00	2026-12-26 05:02:23.9224+00
 \.
 
 
@@ -1306,8 +1306,8 @@ COPY memory.forgotten_sources (actor_uid, fingerprint, change_uid) FROM stdin;
 --
 
 COPY memory.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:35:14.83593+00
-2	2026-12-25 21:35:14.83593+00
+1	2026-12-26 05:02:15.187286+00
+2	2026-12-26 05:02:15.187286+00
 \.
 
 
@@ -1316,8 +1316,8 @@ COPY memory.migrations (version, apply_time) FROM stdin;
 --
 
 COPY memory.progress (actor_uid, run, pipeline_uid, windows, entries_added, entries_updated, entries_deleted, tally) FROM stdin;
-2	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1	1	1	0	0	\\x100222140801100018002000480150005800600068007000
-1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1	1	1	2	0	0	\\x100222140801100018002000480450015800600068007000
+2	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1	1	1	1	0	0	\\x100222140801100018002000480150005800600068007000
+1	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1	1	1	2	0	0	\\x100222140801100018002000480450015800600068007000
 \.
 
 
@@ -1326,7 +1326,7 @@ COPY memory.progress (actor_uid, run, pipeline_uid, windows, entries_added, entr
 --
 
 COPY memory.proposals (actor_uid, run, pipeline_uid, request, preview) FROM stdin;
-1	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/2	1	\\x0a570a136d656d6f72792d73746f7265732f6e6f74657310011801223c6d656d6f72792d706970656c696e65732f32643265633631632d306338662d343161642d393862652d6230306637393562383766342f72756e732f321203616e6118012af2010aef010a770a406d656d6f72792d73746f7265732f6e6f7465732f656e74726965732f38386431633763332d323737642d346136302d623236622d6333393865346235303262341203616e611a082f776f726b2e6d642a124920776f726b2061732061206e757273652e3210576f726b20616e64207374756469657312740a124920776f726b2061732061206e757273652e125e0a2373657373696f6e2d73746f7265732f63686174732f73657373696f6e732f66697273741203312d371a124920776f726b2061732061206e757273652e220c0897c3bbd90610a884fe81022a1007fae025a28e6a9caff21d184379078232060801100618073a10f23d9d52bfc45c6cf73c8a5e80b9b04e48015218100222140801100018002000480150005800600068007000	[{"run": "memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/2", "uid": null, "edits": [{"after": {"etag": "a93071961cb0f3d2", "path": "/work.md", "pinned": false, "content": "I work as a nurse.", "sources": {"I work as a nurse.": [{"quote": "I work as a nurse.", "item_id": "1-7", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-25T21:35:19.541033Z", "fingerprint": "B/rgJaKOapyv8h0YQ3kHgg=="}]}, "actor_id": "ana", "entry_id": "88d1c7c3-277d-4a60-b26b-c398e4b502b4", "session_id": "", "create_time": "2026-12-25T21:35:19.602201Z", "description": "Work and studies", "source_type": 2, "update_time": "2026-12-25T21:35:19.602201Z"}, "before": null}], "paths": ["/work.md"], "reverts": null, "actor_id": "ana", "reverted": false, "create_time": "2026-12-25T21:35:19.602201Z", "source_type": 2, "entries_added": 1, "entries_deleted": 0, "entries_updated": 0}]
+1	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/2	1	\\x0a570a136d656d6f72792d73746f7265732f6e6f74657310011801223c6d656d6f72792d706970656c696e65732f61376164343964662d366463392d343637612d616634382d3663343531393530323561622f72756e732f321203616e6118012af1010aee010a770a406d656d6f72792d73746f7265732f6e6f7465732f656e74726965732f33373434363832332d376633362d343832662d616463332d3465653964303261643838621203616e611a082f776f726b2e6d642a124920776f726b2061732061206e757273652e3210576f726b20616e64207374756469657312730a124920776f726b2061732061206e757273652e125d0a2373657373696f6e2d73746f7265732f63686174732f73657373696f6e732f66697273741203312d371a124920776f726b2061732061206e757273652e220b08e094bdd9061080dcdf612a1007fae025a28e6a9caff21d184379078232060801100618073a10f23d9d52bfc45c6cf73c8a5e80b9b04e48015218100222140801100018002000480150005800600068007000	[{"run": "memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/2", "uid": null, "edits": [{"after": {"etag": "8f3b3640c2a40da6", "path": "/work.md", "pinned": false, "content": "I work as a nurse.", "sources": {"I work as a nurse.": [{"quote": "I work as a nurse.", "item_id": "1-7", "session": "session-stores/chats/sessions/first", "event_time": "2026-12-26T05:02:24.204992Z", "fingerprint": "B/rgJaKOapyv8h0YQ3kHgg=="}]}, "actor_id": "ana", "entry_id": "37446823-7f36-482f-adc3-4ee9d02ad88b", "session_id": "", "create_time": "2026-12-26T05:02:24.265011Z", "description": "Work and studies", "source_type": 2, "update_time": "2026-12-26T05:02:24.265011Z"}, "before": null}], "paths": ["/work.md"], "reverts": null, "actor_id": "ana", "reverted": false, "create_time": "2026-12-26T05:02:24.265011Z", "source_type": 2, "entries_added": 1, "entries_deleted": 0, "entries_updated": 0}]
 \.
 
 
@@ -1335,8 +1335,8 @@ COPY memory.proposals (actor_uid, run, pipeline_uid, request, preview) FROM stdi
 --
 
 COPY memory.seen_messages (actor_uid, pipeline_uid, fingerprint, run) FROM stdin;
-1	1	\\x31158b0ea5282925ebb8d7c609bd2938	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1
-1	1	\\x64f9f16bc48c84ae84cda75a4d55a0ac	memory-pipelines/2d2ec61c-0c8f-41ad-98be-b00f795b87f4/runs/1
+1	1	\\x64f9f16bc48c84ae84cda75a4d55a0ac	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1
+1	1	\\x31158b0ea5282925ebb8d7c609bd2938	memory-pipelines/a7ad49df-6dc9-467a-af48-6c45195025ab/runs/1
 \.
 
 
@@ -1345,7 +1345,7 @@ COPY memory.seen_messages (actor_uid, pipeline_uid, fingerprint, run) FROM stdin
 --
 
 COPY memory.stores (uid, store_id, display_name, description, metadata, creator_uid, creator_name, create_time, update_time) FROM stdin;
-1	notes	Notes		{}	1	admin	2026-12-25 21:35:15.769013+00	2026-12-25 21:35:15.769013+00
+1	notes	Notes		{}	1	admin	2026-12-26 05:02:15.857293+00	2026-12-26 05:02:15.857293+00
 \.
 
 
@@ -1363,8 +1363,8 @@ t	{}
 --
 
 COPY pipelines.backlog (pipeline_uid, actor_id, session_uid, last_seq, copied_seq, read_seq, last_activity_time, unread_since) FROM stdin;
-1	erased	4	1	0	1	2026-12-25 21:35:15.899212+00	2026-12-25 21:35:15.899212+00
-1	ana	1	7	0	6	2026-12-25 21:35:19.541033+00	2026-12-25 21:35:19.541033+00
+1	erased	4	1	0	1	2026-12-26 05:02:15.962716+00	2026-12-26 05:02:15.962716+00
+1	ana	1	7	0	6	2026-12-26 05:02:24.204992+00	2026-12-26 05:02:24.204992+00
 \.
 
 
@@ -1381,8 +1381,8 @@ COPY pipelines.backoffs (pipeline_uid, actor_id, delay, retry_time) FROM stdin;
 --
 
 COPY pipelines.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:35:15.474129+00
-2	2026-12-25 21:35:15.474129+00
+1	2026-12-26 05:02:15.669026+00
+2	2026-12-26 05:02:15.669026+00
 \.
 
 
@@ -1399,24 +1399,24 @@ COPY pipelines.pgqueuer (id, priority, queue_manager_id, created, updated, heart
 --
 
 COPY pipelines.pgqueuer_log (id, created, job_id, status, priority, entrypoint, traceback, aggregated) FROM stdin;
-1	2026-12-25 21:35:15.956591+00	1	queued	0	steer	\N	f
-2	2026-12-25 21:35:15.975109+00	1	picked	0	steer	\N	f
-3	2026-12-25 21:35:17.516181+00	2	queued	0	local_actor	\N	f
-4	2026-12-25 21:35:17.516181+00	3	queued	0	local_actor	\N	f
-5	2026-12-25 21:35:17.531137+00	2	picked	0	local_actor	\N	f
-6	2026-12-25 21:35:17.531137+00	3	picked	0	local_actor	\N	f
-7	2026-12-25 21:35:19.449986+00	2	successful	0	local_actor	\N	f
-8	2026-12-25 21:35:19.449986+00	3	successful	0	local_actor	\N	f
-9	2026-12-25 21:35:19.55602+00	4	queued	0	steer	\N	f
-10	2026-12-25 21:35:19.560065+00	4	picked	0	steer	\N	f
-11	2026-12-25 21:35:19.573845+00	5	queued	0	local_actor	\N	f
-12	2026-12-25 21:35:19.575687+00	5	picked	0	local_actor	\N	f
-13	2026-12-25 21:35:19.651093+00	5	successful	0	local_actor	\N	f
-14	2026-12-25 21:35:19.689569+00	6	queued	0	watch	\N	f
-15	2026-12-25 21:35:19.692361+00	6	picked	0	watch	\N	f
-16	2026-12-25 21:35:19.773529+00	1	successful	0	steer	\N	f
-17	2026-12-25 21:35:19.773529+00	4	successful	0	steer	\N	f
-18	2026-12-25 21:35:19.773529+00	6	successful	0	watch	\N	f
+1	2026-12-26 05:02:16.000767+00	1	queued	0	steer	\N	f
+2	2026-12-26 05:02:16.006009+00	1	picked	0	steer	\N	f
+3	2026-12-26 05:02:17.182162+00	2	queued	0	local_actor	\N	f
+4	2026-12-26 05:02:17.182162+00	3	queued	0	local_actor	\N	f
+5	2026-12-26 05:02:17.187+00	2	picked	0	local_actor	\N	f
+6	2026-12-26 05:02:17.187+00	3	picked	0	local_actor	\N	f
+7	2026-12-26 05:02:24.036527+00	2	successful	0	local_actor	\N	f
+8	2026-12-26 05:02:24.036527+00	3	successful	0	local_actor	\N	f
+9	2026-12-26 05:02:24.213728+00	4	queued	0	steer	\N	f
+10	2026-12-26 05:02:24.216731+00	4	picked	0	steer	\N	f
+11	2026-12-26 05:02:24.230897+00	5	queued	0	local_actor	\N	f
+12	2026-12-26 05:02:24.232722+00	5	picked	0	local_actor	\N	f
+13	2026-12-26 05:02:24.328374+00	5	successful	0	local_actor	\N	f
+14	2026-12-26 05:02:24.430215+00	1	successful	0	steer	\N	f
+15	2026-12-26 05:02:24.430215+00	4	successful	0	steer	\N	f
+16	2026-12-26 05:02:24.642416+00	6	queued	0	watch	\N	f
+17	2026-12-26 05:02:24.64463+00	6	picked	0	watch	\N	f
+18	2026-12-26 05:02:24.745214+00	6	successful	0	watch	\N	f
 \.
 
 
@@ -1441,7 +1441,7 @@ COPY pipelines.pgqueuer_statistics (id, created, count, priority, status, entryp
 --
 
 COPY pipelines.pipelines (uid, id, creator_uid, creator_name, session_store, session_store_uid, memory_store, memory_store_uid, display_name, policy, version, next_run_time, feed_cursor, feed_filter, next_watch_time, deleted, create_time, update_time) FROM stdin;
-1	2d2ec61c-0c8f-41ad-98be-b00f795b87f4	1	admin	session-stores/chats	1	memory-stores/notes	1	chats to notes	{"trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	1	\N	7723358427102545979:819		2026-12-25 21:36:19.686892+00	f	2026-12-25 21:35:15.93177+00	2026-12-25 21:35:15.93177+00
+1	a7ad49df-6dc9-467a-af48-6c45195025ab	1	admin	session-stores/chats	1	memory-stores/notes	1	chats to notes	{"trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	1	\N	7723473620918002261:820		2026-12-26 05:03:24.639762+00	f	2026-12-26 05:02:15.984981+00	2026-12-26 05:02:15.984981+00
 \.
 
 
@@ -1461,8 +1461,8 @@ COPY pipelines.run_actors (run_id, actor_id, state, error, round, more_remain, s
 --
 
 COPY pipelines.runs (id, pipeline_uid, policy, trigger, actor_ids, from_start, dry_run, trace, state, phase, round, planned, error, notices, actors_total, actors_succeeded, actors_failed, actors_skipped, sessions_read, items_read, items_unreadable, entries_added, entries_updated, entries_deleted, facts_rejected, model_calls, input_tokens, output_tokens, create_time, end_time) FROM stdin;
-1	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	f	{}	SUCCEEDED	DISTIL	1	t		{}	2	2	0	0	2	5	1	3	0	0	0	0	0	0	2026-12-25 21:35:15.938133+00	2026-12-25 21:35:19.496978+00
-2	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	t	{}	SUCCEEDED	DISTIL	1	t		{}	1	1	0	0	1	1	0	1	0	0	0	0	0	0	2026-12-25 21:35:19.545277+00	2026-12-25 21:35:19.629075+00
+1	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	f	{}	SUCCEEDED	DISTIL	1	t		{}	2	2	0	0	2	5	1	3	0	0	0	0	0	0	2026-12-26 05:02:15.990039+00	2026-12-26 05:02:24.140252+00
+2	1	{"model": "builtin", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "1000"}	MANUAL_ONLY	{}	f	t	{}	SUCCEEDED	DISTIL	1	t		{}	1	1	0	0	1	1	0	1	0	0	0	0	0	0	2026-12-26 05:02:24.209631+00	2026-12-26 05:02:24.284688+00
 \.
 
 
@@ -1471,7 +1471,7 @@ COPY pipelines.runs (id, pipeline_uid, policy, trigger, actor_ids, from_start, d
 --
 
 COPY sessions.append_receipts (session_uid, revision, first_seq, create_time, stored_count, request_id, kept) FROM stdin;
-1	6	6	2026-12-25 21:35:15.873019+00	1	r	\N
+1	6	6	2026-12-26 05:02:15.936239+00	1	r	\N
 \.
 
 
@@ -1480,7 +1480,7 @@ COPY sessions.append_receipts (session_uid, revision, first_seq, create_time, st
 --
 
 COPY sessions.cleared_items (session_uid, "position", hash, create_time) FROM stdin;
-1	0	7715468206590844490	2026-12-25 21:35:15.842632+00
+1	0	7715468206590844490	2026-12-26 05:02:15.904312+00
 \.
 
 
@@ -1489,16 +1489,16 @@ COPY sessions.cleared_items (session_uid, "position", hash, create_time) FROM st
 --
 
 COPY sessions.items (session_uid, seq, "position", create_time, event_time, dedupe_key, data) FROM stdin;
-1	2	0	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
-1	3	1	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "assistant", "content": "Noted."}
-1	4	2	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
-1	5	3	2026-12-25 21:35:15.866745+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
-3	1	0	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
-3	2	1	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "assistant", "content": "Noted."}
-3	3	2	2026-12-25 21:35:15.857689+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
-3	4	3	2026-12-25 21:35:15.866745+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
-4	1	0	2026-12-25 21:35:15.899212+00	\N	\N	{"role": "user", "content": "I always prefer email over phone calls."}
-1	7	4	2026-12-25 21:35:19.541033+00	\N	\N	{"role": "user", "content": "I work as a nurse."}
+1	2	0	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
+1	3	1	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "assistant", "content": "Noted."}
+1	4	2	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
+1	5	3	2026-12-26 05:02:15.931815+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
+3	1	0	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "user", "content": "I am allergic to peanuts."}
+3	2	1	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "assistant", "content": "Noted."}
+3	3	2	2026-12-26 05:02:15.925347+00	\N	\N	{"role": "user", "content": "I live in Lisbon."}
+3	4	3	2026-12-26 05:02:15.931815+00	2024-03-10 12:00:00+00	odd	{"z":1.0,"a":["\\u0000\\ud83d",123456789012345678901234567890]}
+4	1	0	2026-12-26 05:02:15.962716+00	\N	\N	{"role": "user", "content": "I always prefer email over phone calls."}
+1	7	4	2026-12-26 05:02:24.204992+00	\N	\N	{"role": "user", "content": "I work as a nurse."}
 \.
 
 
@@ -1507,7 +1507,7 @@ COPY sessions.items (session_uid, seq, "position", create_time, event_time, dedu
 --
 
 COPY sessions.migrations (version, apply_time) FROM stdin;
-1	2026-12-25 21:35:14.800072+00
+1	2026-12-26 05:02:15.161176+00
 \.
 
 
@@ -1516,7 +1516,7 @@ COPY sessions.migrations (version, apply_time) FROM stdin;
 --
 
 COPY sessions.pop_receipts (session_uid, pop_time, request_id, seq, create_time, event_time, dedupe_key, data) FROM stdin;
-1	2026-12-25 21:35:15.8775+00	r	6	2026-12-25 21:35:15.873019+00	\N	\N	"popped"
+1	2026-12-26 05:02:15.939558+00	r	6	2026-12-26 05:02:15.936239+00	\N	\N	"popped"
 \.
 
 
@@ -1525,10 +1525,10 @@ COPY sessions.pop_receipts (session_uid, pop_time, request_id, seq, create_time,
 --
 
 COPY sessions.sessions (uid, store_uid, revision, item_count, last_seq, copied_seq, change_xid, create_time, update_time, last_activity_time, session_id, actor_id, root_session_id, parent_session_id, forked_from_session_id, metadata) FROM stdin;
-2	1	1	0	0	0	0	2026-12-25 21:35:15.884681+00	2026-12-25 21:35:15.884681+00	2026-12-25 21:35:15.884681+00	child	ana	first	first	\N	{}
-3	1	1	4	4	4	0	2026-12-25 21:35:15.890658+00	2026-12-25 21:35:15.890658+00	2026-12-25 21:35:15.890658+00	f	ana	f	\N	first	{}
-4	1	2	1	1	0	777	2026-12-25 21:35:15.896644+00	2026-12-25 21:35:15.896644+00	2026-12-25 21:35:15.899212+00	gone	erased	gone	\N	\N	{}
-1	1	8	5	7	0	803	2026-12-25 21:35:15.810667+00	2026-12-25 21:35:15.810667+00	2026-12-25 21:35:19.541033+00	first	ana	first	\N	\N	{"app": "shop"}
+2	1	1	0	0	0	0	2026-12-26 05:02:15.945113+00	2026-12-26 05:02:15.945113+00	2026-12-26 05:02:15.945113+00	child	ana	first	first	\N	{}
+3	1	1	4	4	4	0	2026-12-26 05:02:15.949683+00	2026-12-26 05:02:15.949683+00	2026-12-26 05:02:15.949683+00	f	ana	f	\N	first	{}
+4	1	2	1	1	0	777	2026-12-26 05:02:15.954652+00	2026-12-26 05:02:15.954652+00	2026-12-26 05:02:15.962716+00	gone	erased	gone	\N	\N	{}
+1	1	8	5	7	0	803	2026-12-26 05:02:15.882885+00	2026-12-26 05:02:15.882885+00	2026-12-26 05:02:24.204992+00	first	ana	first	\N	\N	{"app": "shop"}
 \.
 
 
@@ -1537,7 +1537,7 @@ COPY sessions.sessions (uid, store_uid, revision, item_count, last_seq, copied_s
 --
 
 COPY sessions.stores (uid, store_id, display_name, description, metadata, creator_uid, creator_name, create_time, update_time) FROM stdin;
-1	chats		Chats	{"k": "v"}	1	admin	2026-12-25 21:35:15.763039+00	2026-12-25 21:35:15.763039+00
+1	chats		Chats	{"k": "v"}	1	admin	2026-12-26 05:02:15.851427+00	2026-12-26 05:02:15.851427+00
 \.
 
 
@@ -2488,5 +2488,5 @@ ALTER TABLE ONLY sessions.sessions
 -- PostgreSQL database dump complete
 --
 
-\unrestrict oNtrlMihgaSf9KCdOPr3fhrfaQtYi3LEsNsKlAW5Di3flAizmXpSYtgdAUe0Etn
+\unrestrict fHHnkQR0NCQudH1twEr2YiDwCO0JqoQP0TUFdRqE88M1YU6isHfc3yEJajiWgRF
 
