@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import asyncpg
@@ -92,25 +93,29 @@ async def growth(calls, server, connection, size):
         )
         await compare(f"an actor's sessions among 200 and {size:,}", partial(listing, "few"), partial(listing, "many"))
 
-    for source, count in ((await filled(calls, "tenth", size // 10), size // 10), (long, size)):
+    sources = {count: await filled(calls, f"source-{count}", count) for count in (size // 10, size, size * 2)}
+    await bulk_work(calls, sources, short)
+
+
+async def bulk_work(calls, sources, other_session):
+    seconds, beside = defaultdict(list), defaultdict(list)
+    for attempt, (count, source) in product(range(5), sources.items()):
         fork = {"source_session_id": source, "actor_id": "a"}
-        seconds, beside = defaultdict(list), defaultdict(list)
-        for attempt in range(5):
-            copy, doomed = f"copy-{count}-{attempt}", f"doomed-{count}-{attempt}"
-            await calls.call("POST", ":fork", fork | {"session_id": doomed})
-            for label, *call in (
-                ("fork", "POST", ":fork", fork | {"session_id": copy}),
-                ("clear", "POST", f"/{copy}/items:clear"),
-                ("delete", "DELETE", f"/{doomed}"),
-            ):
-                work = asyncio.create_task(timed(calls.call(*call)))
-                while not work.done():
-                    beside[label].append(await timed(turn(calls, short)))
-                seconds[label].append(work.result())
-        for label, turns in beside.items():
-            others = f"p50 {milliseconds(turns, 50):.1f} ms, p99 {milliseconds(turns, 99):.1f} ms"
-            median = statistics.median(seconds[label]) * 1000
-            print(f"{label} {count:,} items: {median:.0f} ms; another session's turn: {others}")
+        copy, doomed = f"copy-{count}-{attempt}", f"doomed-{count}-{attempt}"
+        await calls.call("POST", ":fork", fork | {"session_id": doomed})
+        for label, *call in (
+            ("fork", "POST", ":fork", fork | {"session_id": copy}),
+            ("clear", "POST", f"/{copy}/items:clear"),
+            ("delete", "DELETE", f"/{doomed}"),
+        ):
+            work = asyncio.create_task(timed(calls.call(*call)))
+            while not work.done():
+                beside[label, count].append(await timed(turn(calls, other_session)))
+            seconds[label, count].append(work.result() * 1000)
+    for (label, count), taken in sorted(seconds.items()):
+        spread = f"{statistics.median(taken):.0f} ms ({min(taken):.0f} to {max(taken):.0f})"
+        others = ", ".join(f"p{rank} {milliseconds(beside[label, count], rank):.1f} ms" for rank in (50, 99))
+        print(f"{label} {count:,} items: {spread}; another session's turn: {others}")
 
 
 async def long_read(calls, server, mebibytes):
