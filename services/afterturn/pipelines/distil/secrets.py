@@ -1,11 +1,12 @@
 """Finds secrets: vendors' tokens with Kingfisher, offline, and those told in prose with rules of our own."""
 
 import re
+import threading
 from collections import deque
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby
 
+from cachetools import cached
 from kingfisher_sdk import Scanner
 
 from afterturn.pipelines.distil.sentences import Span, clause_spans, sentence_spans
@@ -114,8 +115,9 @@ def holds_secret(text: str) -> bool:
     return any(_scan(text)) or any(_odd_tokens(text, 0, len(text), near_password=near_password))
 
 
-@cache
+@cached({}, condition=threading.Condition())
 def _scanner() -> Scanner:
+    """Built once however many threads ask: each copy takes 40 MB."""
     return Scanner()
 
 
