@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 SERVICE = "afterturn.v1.Relay"
 MAX_CALLS = 64
 # Each RPC goes to one replica, so a short one keeps the load spread and lets a stopping replica go.
-_OPEN_SECONDS = 0.05
+_OPEN_SECONDS = 0.25
 
 
 class _Outbox(Generic[Item]):
