@@ -159,9 +159,9 @@ async def main(options):
             (f"a run with nothing new, against a full one: {idle:.3%}", idle < IDLE_SHARE),
         ]
     if options.busy_actors:
-        busy = await reported(options.busy_actors, 1.0, 2)
+        busy = await reported(options.busy_actors, options.busy_latency, 2)
         checks += [
-            (f"allowance in use with a 1 s model: {busy.busy_share:.1%}", busy.busy_share >= BUSY_SHARE),
+            (f"allowance in use: {busy.busy_share:.1%}", busy.busy_share >= BUSY_SHARE),
             (f"most calls at once from 2 workers: {busy.most_calls} of {ALLOWANCE}", busy.most_calls <= ALLOWANCE),
         ]
     for text, met in checks:
@@ -173,5 +173,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--actors", type=int, nargs="*", default=[10_000, 100_000], help="sizes to compare")
     parser.add_argument("--latency", type=float, default=0.05, help="the model's, in seconds, at those sizes")
-    parser.add_argument("--busy-actors", type=int, default=6400, help="for the 1 s model; 0 skips it")
+    parser.add_argument("--busy-actors", type=int, default=6400, help="for the allowance's use; 0 skips it")
+    parser.add_argument("--busy-latency", type=float, default=1.0, help="the model's, in seconds, for that")
     sys.exit(not uvloop.run(main(parser.parse_args())))
