@@ -5,6 +5,7 @@ import pytest
 
 from afterturn.db.embedded import embedded_postgres
 from afterturn.errors import Unauthenticated
+from afterturn.rpc.relay import MAX_CALLS
 from tests.cluster.control_plane import NAMESPACE, wait_until
 from tests.cluster.pods import Pod
 from tests.support.main_job import run_main_job
@@ -77,13 +78,14 @@ async def test_the_main_job_uses_both_replicas_of_sessions_and_outlives_one(pods
     replicas = of_role(pods, "sessions")
     async with of_role(pods, "gateway")[0].client() as client:
         job = await run_main_job(client)
-        for number in range(20):
+        # Calls that share a relay stream go to the same replica.
+        for number in range(6 * MAX_CALLS):
             await client.append(job.sessions, job.session_id, [number])
         appends = [
             await total(pod, "afterturn_request_seconds_count", method="SessionStore.AppendSessionItems")
             for pod in replicas
         ]
-        assert len(appends) == 2 and min(appends) >= 5
+        assert len(appends) == 2 and min(appends) >= MAX_CALLS
 
         assert await replicas[0].stop() == 0
         await run_main_job(client)
