@@ -79,13 +79,14 @@ async def test_the_main_job_uses_both_replicas_of_sessions_and_outlives_one(pods
     async with of_role(pods, "gateway")[0].client() as client:
         job = await run_main_job(client)
         # Calls that share a relay stream go to the same replica.
-        for number in range(6 * MAX_CALLS):
+        count = 6 * MAX_CALLS
+        for number in range(count):
             await client.append(job.sessions, job.session_id, [number])
         appends = [
             await total(pod, "afterturn_request_seconds_count", method="SessionStore.AppendSessionItems")
             for pod in replicas
         ]
-        assert len(appends) == 2 and min(appends) >= MAX_CALLS
+        assert len(appends) == 2 and min(appends) >= count / 4
 
         assert await replicas[0].stop() == 0
         await run_main_job(client)
