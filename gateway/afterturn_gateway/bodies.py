@@ -9,7 +9,7 @@ import msgspec
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from afterturn.errors import InvalidArgument
-from afterturn.json_text import mask_surrogates, unmask_surrogates
+from afterturn.formats.json_text import mask_surrogates, unmask_surrogates
 from afterturn.limits import ITEM_DEPTH, MIB
 from afterturn.rpc import fields
 from afterturn_gateway import scalars

@@ -12,13 +12,13 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
+from afterturn.access.call import Credentials
 from afterturn.adapters.tools import TOOLS, recall
 from afterturn.client.types import Entry, SearchResult
 from afterturn.errors import ApiError, InvalidArgument, NotFound
-from afterturn.rpc.call import Credentials
-from afterturn.rpc.router import Router
+from afterturn.server.asgi import Receive, Scope, Send
+from afterturn.server.router import Router
 from afterturn.v1 import memory_pb2 as pb
-from afterturn.web.asgi import Receive, Scope, Send
 
 _PATH = re.compile(r"/mcp/(memory-stores/[^/]+)/?")
 _LARGEST_BODY = 256 * 1024

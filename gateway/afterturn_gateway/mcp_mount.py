@@ -3,12 +3,12 @@
 import asyncio
 from importlib import import_module
 
+from afterturn.access.call import Credentials
 from afterturn.errors import ApiError
-from afterturn.rpc.call import Credentials
 from afterturn.rpc.capacity import Admission
-from afterturn.runtime import Runtime
+from afterturn.server.asgi import App, Receive, Scope, Send, respond_error
+from afterturn.server.runtime import Runtime
 from afterturn.telemetry.logs import begin_request
-from afterturn.web.asgi import App, Receive, Scope, Send, respond_error
 from afterturn_gateway.transcoder import ERROR_HEADERS
 
 

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, unquote
 
 import msgspec
 
+from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, InvalidArgument, Unauthenticated
-from afterturn.rpc.call import Credentials
-from afterturn.rpc.router import Router
+from afterturn.server.asgi import JSON, App, Headers, Receive, Scope, Send, respond
+from afterturn.server.router import Router
 from afterturn.v1.access_pb2 import ExchangeTokenRequest, Token
-from afterturn.web.asgi import JSON, App, Headers, Receive, Scope, Send, respond
 
 _TOKEN_PATH = "/oidc/v1/token"
 _FORM_BYTES = 16 * 1024

@@ -15,8 +15,8 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from afterturn import v1
 from afterturn.rpc import fields
 from afterturn.rpc.methods import PUBLIC_METHODS
+from afterturn.server.asgi import Receive, Scope, Send, respond
 from afterturn.v1 import options_pb2
-from afterturn.web.asgi import Receive, Scope, Send, respond
 from afterturn_gateway.requests import query_fields
 from afterturn_gateway.routes import Route, expand, routes_of
 

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from afterturn.runtime import Runtime
-from afterturn.web.asgi import App, Receive, Scope, Send
+from afterturn.server.asgi import App, Receive, Scope, Send
+from afterturn.server.runtime import Runtime
 from afterturn_gateway import openapi
 from afterturn_gateway.console import console_app
 from afterturn_gateway.mcp_mount import mcp_app

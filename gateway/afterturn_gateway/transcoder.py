@@ -2,16 +2,16 @@
 
 import asyncio
 
+from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, InvalidArgument
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
-from afterturn.rpc.call import Credentials
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import PUBLIC_METHODS
-from afterturn.rpc.router import report_fault
-from afterturn.runtime import Runtime
+from afterturn.server.asgi import JSON, Receive, Scope, Send, respond, respond_error
+from afterturn.server.router import report_fault
+from afterturn.server.runtime import Runtime
 from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import begin_request
-from afterturn.web.asgi import JSON, Receive, Scope, Send, respond, respond_error
 from afterturn_gateway.requests import RequestBuilder
 from afterturn_gateway.responses import to_json
 from afterturn_gateway.routes import RouteTable, routes_of

@@ -5,7 +5,7 @@ import pytest
 
 from afterturn.db.embedded import embedded_postgres
 from afterturn.errors import Unauthenticated
-from afterturn.rpc.relay import MAX_CALLS
+from afterturn.server.relay import MAX_CALLS
 from tests.cluster.control_plane import NAMESPACE, wait_until
 from tests.cluster.pods import Pod
 from tests.support.main_job import run_main_job

@@ -8,7 +8,7 @@ import typer
 from afterturn.cli import app
 from afterturn.environment import Environment
 from afterturn.rpc.methods import PUBLIC_METHODS
-from afterturn.serve import ROLES
+from afterturn.server.serve import ROLES
 from afterturn_gateway.routes import routes_of
 
 MODULES = [

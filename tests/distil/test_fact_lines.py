@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from afterturn.fact_lines import as_fact, blocks, facts
+from afterturn.formats.fact_lines import as_fact, blocks, facts
 
 markdown = st.lists(
     st.sampled_from(["a", "b c", " ", "\n", "\r\n", "- ", "1. ", "# ", "```", "~~~", "|", "\u2028"])

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from google.protobuf.empty_pb2 import Empty
 
-from afterturn.rpc.call import acting_for
+from afterturn.access.call import acting_for
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import memory_ledger_pb2 as pb
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from afterturn.access.call import SYSTEM
 from afterturn.errors import Aborted, FailedPrecondition, InvalidArgument, NotFound, PermissionDenied
-from afterturn.rpc.call import SYSTEM
 from afterturn.v1 import memory_ledger_pb2 as pb
 from tests.memory.ledger import Run, fingerprint, sourced, step
 from tests.memory.reading import changes, contents, quotes

@@ -4,8 +4,8 @@ import pytest
 
 from afterturn.db.migrations import migrate
 from afterturn.pipelines.worker.allowance import Allowance
-from afterturn.serve import open_database
-from afterturn.settings import ServerSettings
+from afterturn.server.serve import open_database
+from afterturn.server.settings import ServerSettings
 
 
 @pytest.fixture

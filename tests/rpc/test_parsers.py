@@ -10,12 +10,11 @@ from google.protobuf.field_mask_pb2 import FieldMask
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afterturn import json_text
 from afterturn.errors import InvalidArgument
+from afterturn.formats import json_text, session_filter
 from afterturn.rpc import masks
 from afterturn.rpc.methods import PUBLIC_METHODS
 from afterturn.rpc.paging import FIRST_TIME, Page
-from afterturn.sessions import filters
 from afterturn.v1.pipelines_pb2 import Pipeline
 from afterturn.v1.sessions_pb2 import AppendSessionItemsRequest
 from afterturn_gateway import bodies
@@ -68,7 +67,7 @@ def test_an_escaped_id_reaches_its_route_unchanged(route, resource_id):
 def test_a_filter_quoted_as_json_reads_back(pairs, ascii_only):
     quoted = [[json.dumps(part, ensure_ascii=ascii_only) for part in pair] for pair in pairs]
     text = " AND ".join(f"metadata.{key} = {value}" for key, value in quoted)
-    assert [(term.key, term.value) for term in filters.parse(text)] == pairs
+    assert [(term.key, term.value) for term in session_filter.parse(text)] == pairs
 
 
 @pytest.mark.parametrize(
@@ -76,7 +75,7 @@ def test_a_filter_quoted_as_json_reads_back(pairs, ascii_only):
 )
 def test_other_filters_are_refused(text):
     with pytest.raises(InvalidArgument, match="filter"):
-        filters.parse(text)
+        session_filter.parse(text)
 
 
 @given(st.tuples(st.datetimes(timezones=st.just(UTC)), st.integers(0, 2**63 - 1), STORABLE_TEXT), st.data())

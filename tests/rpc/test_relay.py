@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
+from afterturn.access.call import Credentials
 from afterturn.errors import DeadlineExceeded, PermissionDenied
-from afterturn.rpc import relay
-from afterturn.rpc.call import Credentials
+from afterturn.server import relay
 from afterturn.v1 import session_feed_pb2, sessions_pb2
 from tests.support.api import eventually
 from tests.support.stack import running

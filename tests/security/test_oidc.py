@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from afterturn.access.oidc import KEYS_MAX_AGE_SECONDS, MIN_SECONDS_BETWEEN_FETCHES, OidcVerifier
 from afterturn.errors import SetupError, Unauthenticated, Unavailable
-from afterturn.settings import ServerSettings
+from afterturn.server.settings import ServerSettings
 from tests.support.stack import create_database, running
 
 KEYS = {"RS256": rsa.generate_private_key(65537, 2048), "ES256": ec.generate_private_key(ec.SECP256R1())}

@@ -11,8 +11,8 @@ import aiohttp
 import pytest
 
 from afterturn.db.embedded import embedded_postgres
-from afterturn.serve import serving
-from afterturn.settings import ServerSettings
+from afterturn.server.serve import serving
+from afterturn.server.settings import ServerSettings
 from tests.support.api import Api, RestTransport, eventually, unique
 from tests.support.processes import ADMIN_TOKEN, serve
 from tests.support.stack import running

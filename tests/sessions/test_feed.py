@@ -1,7 +1,7 @@
 import pytest
 
+from afterturn.access.call import Credentials, acting_for
 from afterturn.errors import NotFound, PermissionDenied
-from afterturn.rpc.call import Credentials, acting_for
 from afterturn.sessions.item_forms import NewItem
 from afterturn.sessions.item_queries import Append, append
 from afterturn.v1 import session_feed_pb2 as pb

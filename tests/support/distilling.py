@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 from itertools import count
 
-from afterturn import fact_lines
+from afterturn.formats import fact_lines
 from afterturn.pipelines.distil.contract import Tally
 from afterturn.pipelines.distil.engine import Engine
 from afterturn.pipelines.distil.window import Window

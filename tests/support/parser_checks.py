@@ -6,13 +6,12 @@ import zlib
 from contextlib import suppress
 from types import SimpleNamespace
 
-from afterturn import json_text
 from afterturn.errors import InvalidArgument
+from afterturn.formats import json_text, session_filter
 from afterturn.rpc import masks
 from afterturn.rpc.methods import PUBLIC_METHODS
 from afterturn.rpc.paging import FIRST_TIME, Page
 from afterturn.rpc.validation import validate
-from afterturn.sessions import filters
 from afterturn.v1.pipelines_pb2 import Pipeline
 from afterturn.v1.sessions_pb2 import AppendSessionItemsRequest
 from afterturn_gateway import bodies, scalars
@@ -95,7 +94,7 @@ def mask(data):
 
 @check(rb"""actor_id = "a\"\u00e9" AND metadata.k='v' AND metadata."a b" = "\ud83e\udd8a" """)
 def session_filter(data):
-    for term in filters.parse(data.decode(errors="replace")):
+    for term in session_filter.parse(data.decode(errors="replace")):
         assert term.column in ("actor_id", "parent_session_id", "metadata")
         assert b"\0" not in (term.key + term.value).encode()
 

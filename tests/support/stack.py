@@ -10,9 +10,9 @@ import aiohttp
 import asyncpg
 import grpc
 
-from afterturn.runtime import Runtime
-from afterturn.serve import ROLES, serving
-from afterturn.settings import ServerSettings
+from afterturn.server.runtime import Runtime
+from afterturn.server.serve import ROLES, serving
+from afterturn.server.settings import ServerSettings
 from tests.support.api import Api, GrpcTransport, RestTransport
 from tests.support.processes import ADMIN_TOKEN, INTERNAL_TOKEN
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from afterturn.web.asgi import App, Receive, Scope, Send, respond, respond_error
+from afterturn.server.asgi import App, Receive, Scope, Send, respond, respond_error
 
 _FOLDER = Path(__file__).with_name("static")
 _PREFIX = "/console/static/"

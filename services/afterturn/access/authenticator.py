@@ -1,11 +1,11 @@
 """From credentials to a principal."""
 
 from afterturn.access import queries, tokens
+from afterturn.access.call import SYSTEM, Credentials, Principal
 from afterturn.access.recent import Recent
 from afterturn.db.database import Database, Row
 from afterturn.errors import PermissionDenied, Unauthenticated
-from afterturn.rpc.call import SYSTEM, Credentials, Principal
-from afterturn.settings import ServerSettings
+from afterturn.server.settings import ServerSettings
 
 
 class Authenticator:

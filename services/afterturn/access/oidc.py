@@ -12,7 +12,7 @@ import aiohttp
 import jwt
 
 from afterturn.errors import Unauthenticated, Unavailable
-from afterturn.settings import ServerSettings
+from afterturn.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """SQL for one service's table of stores, and for the grants on them."""
 
+from afterturn.access.call import Principal
 from afterturn.db.database import Database, Row
-from afterturn.rpc.call import Principal
 from afterturn.rpc.paging import Key
 from afterturn.v1.access_pb2 import StorePrincipal
 

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from google.protobuf.message import Message
 
+from afterturn.access.call import Principal
 from afterturn.access.recent import Recent
 from afterturn.access.store_queries import StoreQueries
 from afterturn.db.database import Database, Row
 from afterturn.errors import AlreadyExists, NotFound, PermissionDenied
 from afterturn.rpc import names
-from afterturn.rpc.call import Principal
 from afterturn.rpc.paging import Page, PagedRequest
 from afterturn.v1.access_pb2 import WRITE, PermissionLevel, StorePermission, StorePrincipal
 

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from afterturn.client import Client
 from afterturn.client.types import Entry, SearchResult
 from afterturn.errors import Aborted, InvalidArgument, NotFound
-from afterturn.fact_lines import as_fact, blocks, facts
+from afterturn.formats.fact_lines import as_fact, blocks, facts
 
 _DEFAULT_PATH = "/notes.md"
 _ENTRIES_RECALLED = 5

@@ -23,8 +23,8 @@ def serve(
     """Run some roles in this process, against AFTERTURN_DATABASE_URL."""
     import uvloop
 
-    from afterturn.serve import serve_until_signal
-    from afterturn.settings import ServerSettings
+    from afterturn.server.serve import serve_until_signal
+    from afterturn.server.settings import ServerSettings
     from afterturn.telemetry import logs
 
     settings = ServerSettings.load(**given(host=host, port=port, grpc_port=grpc_port))
@@ -37,8 +37,8 @@ def migrate() -> None:
     import uvloop
 
     from afterturn.db import migrations
-    from afterturn.serve import open_database
-    from afterturn.settings import ServerSettings
+    from afterturn.server.serve import open_database
+    from afterturn.server.settings import ServerSettings
     from afterturn.telemetry import logs
 
     async def migrate_all() -> None:

@@ -16,7 +16,7 @@ from afterturn.cli.options import Json
 from afterturn.cli.output import counted
 from afterturn.cli.progress import Update, progress_bar
 from afterturn.errors import SetupError
-from afterturn.private_files import replacing
+from afterturn.local.private_files import replacing
 
 if TYPE_CHECKING:
     from afterturn.transfer.files import FileReader

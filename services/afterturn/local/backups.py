@@ -13,7 +13,7 @@ from afterturn.db.embedded.binaries import postgres_bin_dir
 from afterturn.db.embedded.server import FolderInUse, socket_url
 from afterturn.db.migrations import SCHEMAS
 from afterturn.errors import SetupError
-from afterturn.private_files import replacing
+from afterturn.local.private_files import replacing
 
 
 async def backup(file: Path, data_dir: Path, database_url: str | None) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from afterturn.access.tokens import new_secret
 from afterturn.db.embedded.locks import try_lock
 from afterturn.db.embedded.server import FolderInUse
-from afterturn.private_files import replacing
+from afterturn.local.private_files import replacing
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from prometheus_client import REGISTRY, write_to_textfile
 from afterturn.errors import SetupError
 from afterturn.local.child import FAILURE, METRICS, SOCKET
 from afterturn.local.settings import LocalSettings
-from afterturn.serve import serving, settle_heap
+from afterturn.server.serve import serving, settle_heap
 from afterturn.telemetry import logs
 
 

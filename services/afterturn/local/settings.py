@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from afterturn.settings import LogLevel, ServerSettings
+from afterturn.server.settings import LogLevel, ServerSettings
 
 
 class LocalSettings(ServerSettings):

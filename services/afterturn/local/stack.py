@@ -15,11 +15,11 @@ from afterturn.db.embedded.children import socket_folder
 from afterturn.errors import SetupError
 from afterturn.local import data_folder
 from afterturn.local.child import SOCKET, Child
-from afterturn.runtime import Runtime
-from afterturn.serve import serving, settle_heap
-from afterturn.settings import ServerSettings
+from afterturn.server.http_listener import listen
+from afterturn.server.runtime import Runtime
+from afterturn.server.serve import serving, settle_heap
+from afterturn.server.settings import ServerSettings
 from afterturn.telemetry import logs
-from afterturn.web.server import listen
 
 log = logging.getLogger(__name__)
 

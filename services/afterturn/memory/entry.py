@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from msgspec import Struct, structs
 
-from afterturn import fact_lines
 from afterturn.errors import Aborted, InvalidArgument
+from afterturn.formats import fact_lines
 from afterturn.v1.memory_pb2 import (
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_AGENT,
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_DREAMER,

@@ -13,7 +13,7 @@ from afterturn.memory.ledger.service import LedgerService
 from afterturn.memory.retention import RetentionSettings, remove_old_changes
 from afterturn.memory.search.engine import open_search
 from afterturn.rpc.names import MEMORY_STORES
-from afterturn.runtime import Runtime
+from afterturn.server.runtime import Runtime
 from afterturn.v1 import memory_ledger_pb2, memory_pb2
 
 

@@ -3,14 +3,14 @@
 import logging
 import uuid
 
+from afterturn.access.call import Call
 from afterturn.errors import ApiError, FailedPrecondition
 from afterturn.pipelines import stores
 from afterturn.pipelines.distil.contract import DistillerError
 from afterturn.pipelines.distillation import Distillation
 from afterturn.pipelines.distillers import Distillers
 from afterturn.rpc import names
-from afterturn.rpc.call import Call
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.v1.memory_ledger_pb2 import CommitWindowRequest, CommitWindowResponse, ReadActorResponse
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, ExtractMemoriesRequest, ExtractMemoriesResponse

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from croniter import CroniterError, croniter
 
 from afterturn.errors import InvalidArgument
-from afterturn.sessions import filters
+from afterturn.formats import session_filter
 from afterturn.v1.pipelines_pb2 import DreamerPolicy
 
 # ALWAYS_ON distils an actor with this many new items, or with any after this much quiet.
@@ -24,7 +24,7 @@ def settle(policy: DreamerPolicy) -> None:
     if policy.schedule:
         _next_match(policy.schedule, datetime.now(UTC))
     try:
-        filters.parse(policy.session_filter)
+        session_filter.parse(policy.session_filter)
     except InvalidArgument as error:
         raise InvalidArgument(f"dreamer_policy.session_{error}") from None
 

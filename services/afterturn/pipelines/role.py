@@ -10,7 +10,7 @@ from afterturn.pipelines.run_service import Runs
 from afterturn.pipelines.service import Pipelines
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.transcript_service import Transcripts
-from afterturn.runtime import Runtime
+from afterturn.server.runtime import Runtime
 from afterturn.v1 import pipelines_pb2
 
 

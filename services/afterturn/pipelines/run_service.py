@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
 from afterturn.pipelines import ending, policy, stores
@@ -11,9 +12,8 @@ from afterturn.pipelines.queries import actors, runs
 from afterturn.pipelines.records import PIPELINES, Run, policy_from_json
 from afterturn.pipelines.service import open_pipeline
 from afterturn.rpc import names
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import LAST_UID, Page
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.v1 import pipelines_pb2 as pb
 from afterturn.v1.pipelines_pb2 import PipelineRun
 

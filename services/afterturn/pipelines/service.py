@@ -4,15 +4,15 @@ from datetime import UTC, datetime
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, AlreadyExists, NotFound, PermissionDenied
 from afterturn.pipelines import policy, stores
 from afterturn.pipelines.queries import pipelines
 from afterturn.pipelines.records import PIPELINES, pipeline_from
 from afterturn.rpc import masks, names
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.v1 import pipelines_pb2 as pb
 
 

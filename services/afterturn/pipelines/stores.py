@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import SYSTEM, acting_for
 from afterturn.pipelines.records import Binding
 from afterturn.rpc import names
-from afterturn.rpc.call import SYSTEM, acting_for
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.v1 import memory_ledger_pb2 as ledger
 from afterturn.v1 import session_feed_pb2 as feed
 

@@ -1,1 +1,1 @@
-"""What every service needs from its transport: dispatch, validation, names, masks and paging."""
+"""What handlers need from the protos: the list of methods, validation, names, masks and paging."""

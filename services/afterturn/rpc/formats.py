@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from afterturn import json_text
+from afterturn.formats import json_text
 from afterturn.v1 import options_pb2 as options
 
 # Returns what is wrong with the text, if anything.

@@ -1,12 +1,13 @@
 """SessionFeed: how pipelines learn what is new, and read it."""
 
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database, Row
-from afterturn.rpc.call import Call
+from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Page, page_size
 from afterturn.rpc.times import to_timestamp
 from afterturn.sessions import feed_queries as queries
-from afterturn.sessions import filters, locating, session_queries
+from afterturn.sessions import locating, session_queries
 from afterturn.sessions.item_forms import item_id
 from afterturn.v1 import session_feed_pb2 as pb
 from afterturn.v1.access_pb2 import READ
@@ -35,7 +36,7 @@ class SessionFeed:
         next_cursor, after_xid, after_uid = page.after
         if not request.page_token:
             after_xid, next_cursor = await self._resume(store, request.cursor)
-        terms = filters.parse(request.filter)
+        terms = session_filter.parse(request.filter)
         rows = await queries.changed_sessions(self._db, store.uid, terms, after_xid, after_uid, page.limit)
         sessions = page.fill(
             rows, lambda row: _session(store, row), lambda row: (next_cursor, row["change_xid"], row["uid"])
@@ -47,7 +48,7 @@ class SessionFeed:
     async def ReadItems(self, request: pb.ReadItemsRequest, call: Call) -> pb.ReadItemsResponse:
         store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
         uid, size = request.session_uid, page_size(request.page_size, maximum=1000)
-        session = await queries.matching_session(self._db, store.uid, uid, filters.parse(request.filter))
+        session = await queries.matching_session(self._db, store.uid, uid, session_filter.parse(request.filter))
         if session is None:
             return pb.ReadItemsResponse()
         rows = await queries.items_after(self._db, uid, request.after_seq, request.through_seq or LAST_UID, size + 1)

@@ -5,12 +5,12 @@ from functools import partial
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.batching import Batcher
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.sessions import item_forms as forms
 from afterturn.sessions import item_queries as queries

@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from afterturn.access.service import Principals
+from afterturn.access.handlers import Principals
 from afterturn.access.stores import StoreCatalog
 from afterturn.rpc import names
-from afterturn.runtime import Runtime
+from afterturn.server.runtime import Runtime
 from afterturn.sessions import retention
 from afterturn.sessions.feed import SessionFeed
 from afterturn.sessions.item_handlers import ItemHandlers

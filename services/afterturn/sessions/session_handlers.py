@@ -4,13 +4,14 @@ import uuid
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database, Row
+from afterturn.formats import session_filter
 from afterturn.rpc import masks
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import FIRST_TIME, LAST_TIME, Page
 from afterturn.rpc.times import to_timestamp
-from afterturn.sessions import filters, locating, ordering
+from afterturn.sessions import locating, ordering
 from afterturn.sessions import session_queries as queries
 from afterturn.sessions.turns import Turns
 from afterturn.v1 import sessions_pb2 as pb
@@ -38,7 +39,7 @@ class SessionHandlers:
 
     async def ListSessions(self, request: pb.ListSessionsRequest, call: Call) -> pb.ListSessionsResponse:
         store = await self._stores.open(request.parent, call.principal, READ)
-        terms = filters.parse(request.filter)
+        terms = session_filter.parse(request.filter)
         column, descending = ordering.parse(request.order_by, "last_activity_time", "create_time")
         page = Page(request, (store, terms, column, descending), (LAST_TIME if descending else FIRST_TIME, 0))
         rows = await queries.page(self._db, store, terms, column, descending, page.after, page.limit)

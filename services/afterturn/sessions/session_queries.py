@@ -7,8 +7,9 @@ import asyncpg
 from afterturn.access.stores import Store
 from afterturn.db.database import Database, Queryable, Row
 from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
+from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Key
-from afterturn.sessions import filters, locating
+from afterturn.sessions import locating
 from afterturn.sessions.item_forms import parse_item_id
 from afterturn.v1 import sessions_pb2 as pb
 
@@ -61,9 +62,9 @@ async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSess
 
 
 async def page(
-    db: Queryable, store: Store, terms: list[filters.Term], column: str, descending: bool, after: Key, limit: int
+    db: Queryable, store: Store, terms: list[session_filter.Term], column: str, descending: bool, after: Key, limit: int
 ) -> list[Row]:
-    conditions, parameters = filters.to_sql(terms, first_parameter=5)
+    conditions, parameters = session_filter.to_sql(terms, first_parameter=5)
     beyond, direction = ("<", "DESC") if descending else (">", "ASC")
     return await db.fetch(
         f"""SELECT * FROM sessions.sessions s WHERE store_uid = $1 AND ({column}, uid) {beyond} ($2, $3) {conditions}

@@ -2,11 +2,11 @@
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.access.stores import StoreCatalog
 from afterturn.db.database import Row
 from afterturn.errors import InvalidArgument
 from afterturn.rpc import masks, names
-from afterturn.rpc.call import Call
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import StorePermission

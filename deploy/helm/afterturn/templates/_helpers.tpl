@@ -56,7 +56,7 @@ envFrom: {{- toYaml .Values.envFrom | nindent 2 }}
 {{- end -}}
 
 {{/* Takes (list $ ROLE). The role's settings that are not secret, as YAML. */}}
-{{- define "afterturn.settings" -}}
+{{- define "afterturn.server.settings" -}}
 {{- $root := first . -}}
 {{- $values := $root.Values -}}
 AFTERTURN_AUTO_MIGRATE: {{ not $values.migration.enabled }}

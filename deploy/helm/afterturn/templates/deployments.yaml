@@ -54,7 +54,7 @@ spec:
             {{- if has $role (list "pipelines" "worker") }}
             {{- include "afterturn.secretVariable" (list $ "AFTERTURN_LLM_API_KEY" "llmApiKey") | nindent 12 }}
             {{- end }}
-            {{- $settings := include "afterturn.settings" (list $ $role) | fromYaml }}
+            {{- $settings := include "afterturn.server.settings" (list $ $role) | fromYaml }}
             {{- include "afterturn.variables" (mergeOverwrite $settings $.Values.env ($config.env | default dict)) | indent 12 }}
           startupProbe:
             httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}

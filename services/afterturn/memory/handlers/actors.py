@@ -2,12 +2,12 @@
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.access.stores import StoreCatalog
 from afterturn.db.database import Database, Row
 from afterturn.memory import writes
 from afterturn.memory.queries import actors
 from afterturn.memory.search.engine import Search
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import memory_pb2 as pb

@@ -6,17 +6,17 @@ from uuid import uuid4
 
 from google.protobuf.empty_pb2 import Empty
 
-from afterturn import fact_lines
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import NotFound
+from afterturn.formats import fact_lines
 from afterturn.memory import paths, writes
 from afterturn.memory.entry import Edit, Entry, check_etag
 from afterturn.memory.messages import View, entry_message, fact_message
 from afterturn.memory.queries import entries
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.rpc import masks, names
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
 from afterturn.v1 import memory_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel

@@ -2,6 +2,7 @@
 
 import re
 
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import NotFound
@@ -10,7 +11,6 @@ from afterturn.memory.change import Change
 from afterturn.memory.messages import change_message
 from afterturn.memory.queries import changes
 from afterturn.rpc import names
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.v1 import memory_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel

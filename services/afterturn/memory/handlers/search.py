@@ -1,5 +1,6 @@
 """Searching entries. The ranking itself is `afterturn.memory.search`."""
 
+from afterturn.access.call import Call
 from afterturn.access.stores import StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import InvalidArgument
@@ -8,7 +9,6 @@ from afterturn.memory import paths
 from afterturn.memory.messages import View
 from afterturn.memory.queries import entries
 from afterturn.memory.search.engine import Search
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import page_size
 from afterturn.v1.access_pb2 import READ
 from afterturn.v1.memory_pb2 import SearchEntriesRequest, SearchEntriesResponse

@@ -2,12 +2,12 @@
 
 from google.protobuf.empty_pb2 import Empty
 
+from afterturn.access.call import Call
 from afterturn.access.stores import StoreCatalog
 from afterturn.db.database import Row
 from afterturn.errors import InvalidArgument
 from afterturn.memory.search.engine import Search
 from afterturn.rpc import masks
-from afterturn.rpc.call import Call
 from afterturn.rpc.formats import FORMATS
 from afterturn.rpc.names import MEMORY_STORES
 from afterturn.rpc.times import to_timestamp

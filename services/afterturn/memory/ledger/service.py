@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from google.protobuf.empty_pb2 import Empty
 from msgspec import structs
 
+from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.limits import PAGE_BYTES
@@ -16,7 +17,6 @@ from afterturn.memory.messages import change_message, entry_message, entry_name
 from afterturn.memory.queries import changes, entries
 from afterturn.memory.search.engine import Search
 from afterturn.memory.search.likeness import FactMatch
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import memory_ledger_pb2 as pb

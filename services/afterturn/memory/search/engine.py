@@ -23,7 +23,7 @@ from afterturn.memory.search.likeness import Likeness, Related
 from afterturn.memory.search.passages import Passage
 from afterturn.memory.search.ranking import Hit, Query
 from afterturn.memory.search.reranker import Reranker
-from afterturn.runtime import Runtime
+from afterturn.server.runtime import Runtime
 from afterturn.telemetry.tracing import span
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from afterturn.fact_lines import blocks
+from afterturn.formats.fact_lines import blocks
 
 # One vector cannot speak for much more than this. In bytes, since a Chinese character says more than a letter.
 MAX_PASSAGE_BYTES = 400

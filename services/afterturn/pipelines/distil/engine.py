@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from prometheus_client import Counter
 
-from afterturn.fact_lines import as_fact
+from afterturn.formats.fact_lines import as_fact
 from afterturn.pipelines.distil.board import Relate, find_relatives, lay_out
 from afterturn.pipelines.distil.contract import Candidate, Distiller, Guidance, Operation, Tally
 from afterturn.pipelines.distil.guards import Guard

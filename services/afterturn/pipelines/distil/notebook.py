@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from uuid import uuid4
 
-from afterturn import fact_lines
+from afterturn.formats import fact_lines
 from afterturn.pipelines.distil.paths import further_parts
 from afterturn.v1.memory_ledger_pb2 import CommitStep, LedgerFact, LedgerSource, SourcedEntry
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from afterturn import fact_lines
+from afterturn.formats import fact_lines
 
 Span = tuple[int, int]
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from afterturn.access.call import Principal
 from afterturn.db.database import Database, Row
 from afterturn.pipelines.records import Binding, policy_to_json
-from afterturn.rpc.call import Principal
 from afterturn.v1.pipelines_pb2 import Pipeline
 
 _IDLE = "NOT EXISTS (SELECT FROM pipelines.runs WHERE pipeline_uid = pipelines.uid AND state = 'RUNNING')"

@@ -16,7 +16,7 @@ from afterturn.pipelines.records import Run
 from afterturn.pipelines.stores import Feed, Ledger
 from afterturn.pipelines.worker import faults
 from afterturn.pipelines.worker.consumer import OUTAGES
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.telemetry import tracing
 from afterturn.v1.pipelines_pb2 import ActorResult, PipelineRun
 

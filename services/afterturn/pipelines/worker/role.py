@@ -12,7 +12,7 @@ from afterturn.pipelines.worker.consumer import Handler, consume
 from afterturn.pipelines.worker.steering import Steering
 from afterturn.pipelines.worker.triggers import Triggers
 from afterturn.pipelines.worker.upkeep import Upkeep
-from afterturn.runtime import Runtime
+from afterturn.server.runtime import Runtime
 
 _WATCHES_AT_ONCE = 8
 

@@ -10,7 +10,7 @@ from afterturn.pipelines.queries import backlog, pipelines, runs
 from afterturn.pipelines.records import Binding, policy_from_json
 from afterturn.pipelines.stores import Feed
 from afterturn.rpc.paging import LAST_UID
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest
 
 _ALWAYS_ON_PERIOD = timedelta(seconds=3)

@@ -9,7 +9,7 @@ from afterturn.pipelines import stores
 from afterturn.pipelines.jobs import Entrypoint, JobQueue
 from afterturn.pipelines.queries import actors, backlog, pipelines, runs
 from afterturn.pipelines.settings import WorkerSettings
-from afterturn.rpc.router import Router
+from afterturn.server.router import Router
 
 # Each describes the whole installation, so every worker reports the same.
 JOBS = Gauge("afterturn_jobs", "Jobs in the queue.", ["entrypoint", "status"])

@@ -11,9 +11,9 @@ from afterturn.db.database import Database
 from afterturn.errors import ApiError
 from afterturn.limits import MIB
 from afterturn.rpc.capacity import Capacity
-from afterturn.rpc.router import Router
-from afterturn.settings import ServerSettings
-from afterturn.web.asgi import App
+from afterturn.server.asgi import App
+from afterturn.server.router import Router
+from afterturn.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access import queries, tokens
+from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import (
     AlreadyExists,
@@ -15,7 +16,6 @@ from afterturn.errors import (
     Unauthenticated,
 )
 from afterturn.rpc import names
-from afterturn.rpc.call import Call
 from afterturn.rpc.paging import Page
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import access_pb2 as pb

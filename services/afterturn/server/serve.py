@@ -13,13 +13,13 @@ from afterturn.access import queries as access_queries
 from afterturn.db.database import Database
 from afterturn.errors import SetupError
 from afterturn.limits import MIB
-from afterturn.rpc.remote import RemoteRole
-from afterturn.rpc.server import GrpcServer
-from afterturn.runtime import Runtime
-from afterturn.settings import ServerSettings
+from afterturn.server.grpc_listener import GrpcServer
+from afterturn.server.http_listener import HttpServer, listen
+from afterturn.server.probes import with_probes
+from afterturn.server.remote_method import RemoteRole
+from afterturn.server.runtime import Runtime
+from afterturn.server.settings import ServerSettings
 from afterturn.telemetry import tracing
-from afterturn.web.probes import with_probes
-from afterturn.web.server import HttpServer, listen
 
 # In the order they start. A role's module is imported only when it runs, which keeps small roles small.
 ROLES = {

@@ -13,10 +13,10 @@ from grpc_reflection.v1alpha import reflection
 
 from afterturn.errors import ApiError, InvalidArgument, NotFound, SetupError
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
-from afterturn.rpc import metadata, relay
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import Method
-from afterturn.runtime import Runtime
+from afterturn.server import metadata, relay
+from afterturn.server.runtime import Runtime
 from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import begin_request, request_id
 from afterturn.v1.relay_pb2 import ForwardRequest, ForwardResponse

@@ -10,11 +10,11 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 
 from afterturn.access.authenticator import Authenticator
+from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, DeadlineExceeded, FailedPrecondition, Internal, Interrupted, Unavailable
-from afterturn.rpc.call import Credentials
-from afterturn.rpc.local import LocalMethod
 from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, ROLE_OF_SERVICE, Method
-from afterturn.rpc.remote import RemoteMethod, RemoteRole
+from afterturn.server.local_method import LocalMethod
+from afterturn.server.remote_method import RemoteMethod, RemoteRole
 from afterturn.telemetry import metrics, tracing
 from afterturn.telemetry.logs import request_id
 

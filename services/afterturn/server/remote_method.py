@@ -7,11 +7,11 @@ import grpc
 from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from afterturn.access.call import Credentials
 from afterturn.errors import BY_STATUS, ApiError, DeadlineExceeded, Internal, Interrupted, Unavailable
-from afterturn.rpc import metadata, relay
-from afterturn.rpc.call import Credentials
 from afterturn.rpc.methods import Method
-from afterturn.settings import ServerSettings
+from afterturn.server import metadata, relay
+from afterturn.server.settings import ServerSettings
 from afterturn.telemetry import tracing
 from afterturn.telemetry.logs import request_id
 

@@ -3,9 +3,9 @@
 import hmac
 from collections.abc import Mapping
 
+from afterturn.access.call import Credentials, acting_for
 from afterturn.errors import Unauthenticated
-from afterturn.rpc.call import Credentials, acting_for
-from afterturn.settings import ServerSettings
+from afterturn.server.settings import ServerSettings
 
 REQUEST_ID = "x-request-id"
 # On every error that a server sent, as against one that the connection raised.

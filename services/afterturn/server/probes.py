@@ -2,8 +2,8 @@
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from afterturn.runtime import Runtime
-from afterturn.web.asgi import App, Receive, Scope, Send, respond, respond_error
+from afterturn.server.asgi import App, Receive, Scope, Send, respond, respond_error
+from afterturn.server.runtime import Runtime
 
 
 def with_probes(runtime: Runtime) -> App:

@@ -10,8 +10,8 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from afterturn.errors import SetupError
-from afterturn.settings import ServerSettings
-from afterturn.web.asgi import App
+from afterturn.server.asgi import App
+from afterturn.server.settings import ServerSettings
 
 
 def listen(host: str, port: int, flag: str) -> socket.socket:

@@ -6,8 +6,8 @@ from typing import Any
 from google.protobuf.message import Message
 
 from afterturn.access.authenticator import Authenticator
+from afterturn.access.call import Call, Credentials
 from afterturn.errors import PermissionDenied
-from afterturn.rpc.call import Call, Credentials
 from afterturn.rpc.methods import Method
 from afterturn.rpc.validation import validate
 

@@ -1,1 +1,0 @@
-"""The HTTP port that every role has."""
