@@ -18,7 +18,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 HERE = Path(__file__).parent
-WEIGHTS = HERE.parent / "afterturn/pipelines/distil/builtin/weights.npz"
+WEIGHTS = HERE.parent / "afterturn/distil/builtin/weights.npz"
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RANK, EPOCHS, BATCH = 8, 6, 16
 # Embeddings have length 1, which is too short for a linear head to learn from quickly.

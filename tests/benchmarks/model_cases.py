@@ -8,8 +8,8 @@ import asyncio
 import re
 from dataclasses import dataclass, field
 
-from afterturn.pipelines.distil.model.distiller import ModelDistiller
-from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
+from afterturn.distil.model.distiller import ModelDistiller
+from afterturn.distil.model.endpoint import Endpoint, ModelSettings
 from tests.support.api import assistant
 from tests.support.distilling import Memory, page
 

@@ -21,8 +21,8 @@ import numpy as np
 import Stemmer
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 
-from afterturn.embedding.embedder import open_embedder
-from afterturn.embedding.settings import EmbeddingSettings
+from afterturn.search.embedding.embedder import open_embedder
+from afterturn.search.embedding.settings import EmbeddingSettings
 from tests.benchmarks.search_stack import STORE, embedded, search_stack
 
 DEPTHS = (1, 5, 10)

@@ -10,7 +10,7 @@ import random
 import time
 from statistics import median, quantiles
 
-from afterturn.embedding.local import LocalEmbedder
+from afterturn.search.embedding.local import LocalEmbedder
 from tests.benchmarks.search_stack import STORE, embedded, search_stack
 
 ACTOR = "measured"

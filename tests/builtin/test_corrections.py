@@ -1,7 +1,7 @@
 import pytest
 
-from afterturn.pipelines.distil.builtin.distiller import BuiltinDistiller
-from afterturn.pipelines.distil.contract import Board, Duplicate, Fact, Guidance, Supersede
+from afterturn.distil.builtin.distiller import BuiltinDistiller
+from afterturn.distil.contract import Board, Duplicate, Fact, Guidance, Supersede
 from tests.support.distilling import moment
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from afterturn.distil.builtin import distiller
+from afterturn.distil.builtin.claims import read_claim
+from afterturn.distil.builtin.corrections import corrects
+from afterturn.distil.builtin.distiller import BuiltinDistiller
+from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import SetupError
-from afterturn.pipelines.distil.builtin import distiller
-from afterturn.pipelines.distil.builtin.claims import read_claim
-from afterturn.pipelines.distil.builtin.corrections import corrects
-from afterturn.pipelines.distil.builtin.distiller import BuiltinDistiller
-from afterturn.pipelines.distil.contract import DistillerUnusableError
 from tests.benchmarks.distil_quality import held_out_sentences
 from tests.support.api import assistant
 from tests.support.distilling import Memory, page

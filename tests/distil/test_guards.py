@@ -1,9 +1,9 @@
 import pytest
 
-from afterturn.pipelines.distil.contract import Candidate
-from afterturn.pipelines.distil.guards import Guard, Rejection
-from afterturn.pipelines.distil.window import Window
-from afterturn.pipelines.distil.wording import says_no_more
+from afterturn.distil.contract import Candidate
+from afterturn.distil.guards import Guard, Rejection
+from afterturn.distil.window import Window
+from afterturn.distil.wording import says_no_more
 from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
 from tests.support.api import assistant
 from tests.support.distilling import page

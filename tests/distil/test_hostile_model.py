@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from afterturn.distil.contract import Candidate, Duplicate, Move, Supersede
+from afterturn.distil.operations import MAX_SUPERSEDED
 from afterturn.formats import fact_lines
-from afterturn.pipelines.distil.contract import Candidate, Duplicate, Move, Supersede
-from afterturn.pipelines.distil.operations import MAX_SUPERSEDED
 from tests.support.distilling import STORE, Memory, page
 
 # The facts in a group say the same; no two groups do.

@@ -2,10 +2,10 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from afterturn.pipelines.distil.contract import ENTRY_CHARS, Candidate, Duplicate, Move, Supersede
-from afterturn.pipelines.distil.engine import Engine
-from afterturn.pipelines.distil.window import Window
-from afterturn.pipelines.distil.wording import estimate_tokens
+from afterturn.distil.contract import ENTRY_CHARS, Candidate, Duplicate, Move, Supersede
+from afterturn.distil.engine import Engine
+from afterturn.distil.window import Window
+from afterturn.distil.wording import estimate_tokens
 from tests.support.distilling import STORE, Memory, page
 
 

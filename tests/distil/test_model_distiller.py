@@ -8,10 +8,10 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
-from afterturn.pipelines.distil.contract import DistillerError, DistillerUnusableError, Tally
-from afterturn.pipelines.distil.model import prompts
-from afterturn.pipelines.distil.model.distiller import ATTEMPTS, ModelDistiller
-from afterturn.pipelines.distil.model.endpoint import Endpoint, ModelSettings
+from afterturn.distil.contract import DistillerError, DistillerUnusableError, Tally
+from afterturn.distil.model import prompts
+from afterturn.distil.model.distiller import ATTEMPTS, ModelDistiller
+from afterturn.distil.model.endpoint import Endpoint, ModelSettings
 from tests.support.api import assistant
 from tests.support.distilling import Memory, page
 from tests.support.scripted_model import Refusal, keep_everything, note, notes, review, scripted_model

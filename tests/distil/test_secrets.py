@@ -1,6 +1,6 @@
 import pytest
 
-from afterturn.pipelines.distil.secrets import SecretFilter, holds_secret
+from afterturn.transcripts.secrets import SecretFilter, holds_secret
 
 # Made up, and joined here so that no scanner of repositories takes them for leaks.
 RANDOM = "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5"

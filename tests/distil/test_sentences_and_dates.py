@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from afterturn.pipelines.distil.dates import resolve_dates
-from afterturn.pipelines.distil.sentences import SENTENCE_CHARS, split_sentences
+from afterturn.transcripts.dates import resolve_dates
+from afterturn.transcripts.sentences import SENTENCE_CHARS, split_sentences
 
 SUNDAY = date(2024, 3, 10)
 

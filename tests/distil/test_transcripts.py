@@ -8,7 +8,7 @@ from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, message_to_dict
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
-from afterturn.pipelines.transcripts import Kind, Message, read_item
+from afterturn.transcripts import Kind, Message, read_item
 
 SAID = "I keep bees."
 TEXT = {"type": "text", "text": SAID}

@@ -1,9 +1,9 @@
 import pytest
 
-from afterturn.pipelines.distil.contract import Guidance
-from afterturn.pipelines.distil.model.prompts import show_conversation
-from afterturn.pipelines.distil.window import Window
-from afterturn.pipelines.distil.wording import estimate_tokens
+from afterturn.distil.contract import Guidance
+from afterturn.distil.model.prompts import show_conversation
+from afterturn.distil.window import Window
+from afterturn.distil.wording import estimate_tokens
 from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
 from tests.support.api import assistant
 from tests.support.distilling import moment, page

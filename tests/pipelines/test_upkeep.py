@@ -3,7 +3,7 @@
 import pytest
 from prometheus_client import REGISTRY
 
-from afterturn.pipelines.distil.engine import Engine
+from afterturn.distil.engine import Engine
 from afterturn.pipelines.jobs import queue_queries
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker.upkeep import Upkeep

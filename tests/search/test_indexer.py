@@ -4,7 +4,8 @@ import pytest
 from aiohttp import web
 from prometheus_client import REGISTRY
 
-from afterturn.memory.search import encoder, indexer
+from afterturn.memory.search import indexer
+from afterturn.search import encoder
 from tests.search.calls import ACTOR, embedded, paths, write
 from tests.search.endpoint import serving_embeddings
 from tests.support.api import eventually

@@ -5,10 +5,10 @@ import onnx
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from afterturn.embedding import files
-from afterturn.embedding.local import LocalEmbedder
-from afterturn.embedding.settings import EmbeddingSettings
 from afterturn.errors import SetupError
+from afterturn.search.embedding import files
+from afterturn.search.embedding.local import LocalEmbedder
+from afterturn.search.embedding.settings import EmbeddingSettings
 from tests.search.calls import embedded, paths, write
 from tests.support.stack import running
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afterturn.memory.search.keywords import K1, B, KeywordIndex, document
 from afterturn.memory.search.passages import MAX_PASSAGE_BYTES, split_passages
-from afterturn.memory.search.terms import content_terms, identifiers, spoken_dates, terms
+from afterturn.search.keywords import K1, B, KeywordIndex, document
+from afterturn.search.terms import content_terms, identifiers, spoken_dates, terms
 
 
 @pytest.mark.parametrize(

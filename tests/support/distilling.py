@@ -4,11 +4,11 @@ import json
 from datetime import UTC, datetime
 from itertools import count
 
+from afterturn.distil.contract import Tally
+from afterturn.distil.engine import Engine
+from afterturn.distil.window import Window
+from afterturn.distil.wording import share_found
 from afterturn.formats import fact_lines
-from afterturn.pipelines.distil.contract import Tally
-from afterturn.pipelines.distil.engine import Engine
-from afterturn.pipelines.distil.window import Window
-from afterturn.pipelines.distil.wording import share_found
 from afterturn.v1.memory_ledger_pb2 import ReadActorResponse, RelatedFact, RelateFactsResponse, SourcedEntry
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession, ReadItemsResponse

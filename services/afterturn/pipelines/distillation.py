@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 
+from afterturn.distil.catalog import Distillers
+from afterturn.distil.contract import DistillerError, Tally
+from afterturn.distil.engine import Engine
+from afterturn.distil.window import Window
 from afterturn.errors import Aborted
-from afterturn.pipelines.distil.contract import DistillerError, Tally
-from afterturn.pipelines.distil.engine import Engine
-from afterturn.pipelines.distil.window import Window
-from afterturn.pipelines.distillers import Distillers
 from afterturn.pipelines.reading import Reading, fill
 from afterturn.pipelines.stores import Feed, Ledger
 from afterturn.v1.memory_ledger_pb2 import (

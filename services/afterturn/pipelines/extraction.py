@@ -4,11 +4,11 @@ import logging
 import uuid
 
 from afterturn.access.call import Call
+from afterturn.distil.catalog import Distillers
+from afterturn.distil.contract import DistillerError
 from afterturn.errors import ApiError, FailedPrecondition
 from afterturn.pipelines import stores
-from afterturn.pipelines.distil.contract import DistillerError
 from afterturn.pipelines.distillation import Distillation
-from afterturn.pipelines.distillers import Distillers
 from afterturn.rpc import names
 from afterturn.server.router import Router
 from afterturn.v1.memory_ledger_pb2 import CommitWindowRequest, CommitWindowResponse, ReadActorResponse

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from afterturn.pipelines.distil.window import Window
+from afterturn.distil.window import Window
 from afterturn.pipelines.stores import Feed
 from afterturn.v1.memory_ledger_pb2 import CheckpointMove
 

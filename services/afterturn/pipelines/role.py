@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from afterturn.pipelines.distillers import open_distillers
+from afterturn.distil.catalog import open_distillers
 from afterturn.pipelines.extraction import Extractions
 from afterturn.pipelines.run_service import Runs
 from afterturn.pipelines.service import Pipelines

@@ -3,8 +3,8 @@
 import asyncio
 
 from afterturn.access.call import Call, acting_for
-from afterturn.pipelines.transcripts import Message, read_item
 from afterturn.server.router import Router
+from afterturn.transcripts import Message, read_item
 from afterturn.v1 import pipelines_pb2 as pb
 from afterturn.v1.sessions_pb2 import ITEM_FORMAT_JSON, ListSessionItemsRequest, ListSessionItemsResponse, SessionItem
 

@@ -7,11 +7,11 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from afterturn.db.database import Database
-from afterturn.embedding.vectors import Halves
 from afterturn.memory.search import queries
-from afterturn.memory.search.encoder import Encoder
 from afterturn.memory.search.entries import SearchableEntry
 from afterturn.memory.search.ranking import ActorIndex
+from afterturn.search.embedding.vectors import Halves
+from afterturn.search.encoder import Encoder
 
 IDLE_SECONDS = 600
 # So few passages are embedded on the spot, and a search right after a write finds them by meaning.

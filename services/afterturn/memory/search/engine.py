@@ -11,18 +11,18 @@ import numpy as np
 from pydantic import PositiveInt
 from threadpoolctl import threadpool_limits
 
-from afterturn.embedding.embedder import open_embedder
-from afterturn.embedding.local import CrossEncoder
-from afterturn.embedding.settings import EmbeddingSettings
-from afterturn.embedding.vectors import Halves
 from afterturn.errors import Unavailable
 from afterturn.memory.search.cache import Snapshot, SnapshotCache
-from afterturn.memory.search.encoder import KEYWORD_FALLBACKS, MAX_QUERY_CHARS, Encoder
 from afterturn.memory.search.indexer import Indexer
 from afterturn.memory.search.likeness import Likeness, Related
 from afterturn.memory.search.passages import Passage
 from afterturn.memory.search.ranking import Hit, Query
 from afterturn.memory.search.reranker import Reranker
+from afterturn.search.embedding.embedder import open_embedder
+from afterturn.search.embedding.local import CrossEncoder
+from afterturn.search.embedding.settings import EmbeddingSettings
+from afterturn.search.embedding.vectors import Halves
+from afterturn.search.encoder import KEYWORD_FALLBACKS, MAX_QUERY_CHARS, Encoder
 from afterturn.server.runtime import Runtime
 from afterturn.telemetry.tracing import span
 

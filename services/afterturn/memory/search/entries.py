@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Self
 
 from afterturn.db.database import Row
-from afterturn.memory.search.keywords import Document, document
 from afterturn.memory.search.passages import Passage, split_passages, texts_to_embed
-from afterturn.memory.search.terms import identifiers, spoken_dates, terms
+from afterturn.search.keywords import Document, document
+from afterturn.search.terms import identifiers, spoken_dates, terms
 
 
 @dataclass(frozen=True, slots=True)

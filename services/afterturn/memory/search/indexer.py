@@ -10,11 +10,11 @@ from datetime import timedelta
 from prometheus_client import Counter, Gauge
 
 from afterturn.db.database import Database, Row
-from afterturn.embedding.vectors import Floats
 from afterturn.errors import ApiError
 from afterturn.memory.search import indexer_queries as queries
-from afterturn.memory.search.encoder import Encoder
 from afterturn.memory.search.passages import split_passages, texts_to_embed
+from afterturn.search.embedding.vectors import Floats
+from afterturn.search.encoder import Encoder
 
 log = logging.getLogger(__name__)
 

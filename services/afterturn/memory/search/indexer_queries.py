@@ -6,7 +6,7 @@ from datetime import timedelta
 import msgspec
 
 from afterturn.db.database import Database, Queryable, Row
-from afterturn.embedding.vectors import Floats
+from afterturn.search.embedding.vectors import Floats
 
 
 async def use_model(db: Database, name: str) -> int:

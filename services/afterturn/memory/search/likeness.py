@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afterturn.embedding.vectors import Floats, Halves
 from afterturn.memory.search.ranking import ActorIndex
-from afterturn.memory.search.terms import content_terms
+from afterturn.search.embedding.vectors import Floats, Halves
+from afterturn.search.terms import content_terms
 
 LOOK_ALIKE = 0.75
 # Comparing all with all is quadratic, so pairs are sought for the facts of the latest writes only.

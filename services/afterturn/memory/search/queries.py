@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from afterturn.db.database import Queryable, Row
-from afterturn.embedding.vectors import Halves
+from afterturn.search.embedding.vectors import Halves
 
 _HALFVEC_HEADER_BYTES = 4
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afterturn.embedding.vectors import Floats, Halves
 from afterturn.memory.search.entries import SearchableEntry
-from afterturn.memory.search.keywords import KeywordIndex
-from afterturn.memory.search.meaning import MeaningIndex
-from afterturn.memory.search.terms import content_terms, identifiers, spoken_dates, terms
+from afterturn.search.embedding.vectors import Floats, Halves
+from afterturn.search.keywords import KeywordIndex
+from afterturn.search.meaning import MeaningIndex
+from afterturn.search.terms import content_terms, identifiers, spoken_dates, terms
 
 LABEL_WEIGHT = 0.15
 # The share of the gap to its best neighbour that a passage makes up.

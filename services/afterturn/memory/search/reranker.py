@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from afterturn.embedding.local import CrossEncoder
 from afterturn.memory.search.ranking import Hit
+from afterturn.search.embedding.local import CrossEncoder
 
 # Logits run from about -11 to 11. Dividing by this keeps them on the steep part of the sigmoid.
 TEMPERATURE = 4

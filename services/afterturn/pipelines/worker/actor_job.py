@@ -5,10 +5,10 @@ import time
 from prometheus_client import Counter
 
 from afterturn.db.database import Database
+from afterturn.distil.catalog import Distillers
+from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
-from afterturn.pipelines.distil.contract import DistillerUnusableError
 from afterturn.pipelines.distillation import Distillation, result_of
-from afterturn.pipelines.distillers import Distillers
 from afterturn.pipelines.ending import abort_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from afterturn.pipelines.distillers import open_distillers
+from afterturn.distil.catalog import open_distillers
 from afterturn.pipelines.jobs import Entrypoint
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker.actor_job import ActorJob

@@ -6,9 +6,9 @@ import time
 from collections.abc import Sequence
 
 from afterturn.db.database import Database
+from afterturn.distil.catalog import BUILTIN, Distillers
+from afterturn.distil.contract import Tally
 from afterturn.pipelines import stores
-from afterturn.pipelines.distil.contract import Tally
-from afterturn.pipelines.distillers import BUILTIN, Distillers
 from afterturn.pipelines.ending import end_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import actors, runs
