@@ -3,7 +3,7 @@ import pytest
 from afterturn.access.call import Credentials, acting_for
 from afterturn.errors import NotFound, PermissionDenied
 from afterturn.sessions.item_forms import NewItem
-from afterturn.sessions.item_queries import Append, append
+from afterturn.sessions.queries.items import Append, append
 from afterturn.v1 import session_feed_pb2 as pb
 from tests.support.api import eventually
 

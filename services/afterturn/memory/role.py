@@ -7,9 +7,9 @@ from afterturn.access.stores import StoreCatalog
 from afterturn.memory.handlers.actors import ActorHandlers
 from afterturn.memory.handlers.entries import EntryHandlers
 from afterturn.memory.handlers.history import HistoryHandlers
+from afterturn.memory.handlers.ledger import LedgerService
 from afterturn.memory.handlers.search import SearchHandlers
 from afterturn.memory.handlers.stores import StoreHandlers
-from afterturn.memory.ledger.service import LedgerService
 from afterturn.memory.retention import RetentionSettings, remove_old_changes
 from afterturn.memory.search.engine import open_search
 from afterturn.rpc.names import MEMORY_STORES

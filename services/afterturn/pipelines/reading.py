@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from afterturn.distil.window import Window
-from afterturn.pipelines.stores import Feed
+from afterturn.pipelines.store_clients import Feed
 from afterturn.v1.memory_ledger_pb2 import CheckpointMove
 
 _CONTEXT_ITEMS = 6

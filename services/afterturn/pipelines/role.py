@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from afterturn.distil.catalog import open_distillers
-from afterturn.pipelines.extraction import Extractions
-from afterturn.pipelines.run_service import Runs
-from afterturn.pipelines.service import Pipelines
+from afterturn.pipelines.handlers.extractions import Extractions
+from afterturn.pipelines.handlers.pipelines import Pipelines
+from afterturn.pipelines.handlers.runs import Runs
+from afterturn.pipelines.handlers.transcripts import Transcripts
 from afterturn.pipelines.settings import WorkerSettings
-from afterturn.pipelines.transcript_service import Transcripts
 from afterturn.server.runtime import Runtime
 from afterturn.v1 import pipelines_pb2
 

@@ -10,7 +10,7 @@ import msgspec
 from afterturn.errors import InvalidArgument
 from afterturn.limits import ITEM_BYTES, MIB
 from afterturn.rpc.times import to_datetime, to_timestamp
-from afterturn.sessions import values
+from afterturn.sessions import proto_values
 from afterturn.v1 import sessions_pb2 as pb
 
 # seq, data, create_time, event_time, dedupe_key
@@ -78,7 +78,7 @@ def to_message(session_uid: int, item: StoredItem, form: "pb.ItemFormat.V") -> p
         event_time=to_timestamp(happened),
         dedupe_key=key,
     )
-    if form == pb.ITEM_FORMAT_UNSPECIFIED and (value := values.to_value(data)) is not None:
+    if form == pb.ITEM_FORMAT_UNSPECIFIED and (value := proto_values.to_value(data)) is not None:
         message.data.CopyFrom(value)
     return message
 
@@ -87,7 +87,7 @@ def _text_of_value(index: int, item: pb.SessionItem) -> str:
     if not item.HasField("data"):
         raise InvalidArgument(f"items[{index}].data is required. It may be any JSON value, null included.")
     try:
-        text = values.to_text(item.data)
+        text = proto_values.to_text(item.data)
     except ValueError:
         raise InvalidArgument(f"items[{index}].data holds NaN, an infinity or a Value of no kind.") from None
     if len(text.encode()) > ITEM_BYTES:

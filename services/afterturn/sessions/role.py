@@ -9,11 +9,11 @@ from afterturn.access.stores import StoreCatalog
 from afterturn.rpc import names
 from afterturn.server.runtime import Runtime
 from afterturn.sessions import retention
-from afterturn.sessions.feed import SessionFeed
-from afterturn.sessions.item_handlers import ItemHandlers
-from afterturn.sessions.session_handlers import SessionHandlers
-from afterturn.sessions.store_handlers import StoreHandlers
-from afterturn.sessions.turns import Turns
+from afterturn.sessions.handlers.feed import SessionFeed
+from afterturn.sessions.handlers.items import ItemHandlers
+from afterturn.sessions.handlers.sessions import SessionHandlers
+from afterturn.sessions.handlers.stores import StoreHandlers
+from afterturn.sessions.write_locks import Turns
 from afterturn.v1 import access_pb2, session_feed_pb2, sessions_pb2
 
 

@@ -10,8 +10,8 @@ from afterturn.db.batching import Batcher
 from afterturn.db.database import Database, Row
 from afterturn.limits import MIB
 from afterturn.sessions import item_forms as forms
-from afterturn.sessions import item_queries as queries
-from afterturn.sessions.item_queries import SessionKey
+from afterturn.sessions.queries import items as queries
+from afterturn.sessions.queries.items import SessionKey
 from afterturn.v1 import sessions_pb2 as pb
 
 _CACHE_BYTES = 32 * MIB

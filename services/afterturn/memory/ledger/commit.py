@@ -9,12 +9,11 @@ from afterturn.errors import Aborted, FailedPrecondition
 from afterturn.memory import writes
 from afterturn.memory.change import Change
 from afterturn.memory.entry import DREAMER, Entry, count_edits
-from afterturn.memory.ledger import queries
 from afterturn.memory.ledger.plan import Plan, cited, etags_read, plan
-from afterturn.memory.ledger.queries import Standing
 from afterturn.memory.messages import entry_message
-from afterturn.memory.queries import actors, changes, entries
+from afterturn.memory.queries import actors, changes, entries, ledger
 from afterturn.memory.queries.actors import LockedActor
+from afterturn.memory.queries.ledger import Standing
 from afterturn.rpc.times import to_datetime
 from afterturn.v1.memory_ledger_pb2 import (
     ActorProgress,
@@ -32,10 +31,10 @@ async def commit_window(db: Database, store: Store, request: CommitWindowRequest
 
 async def apply_proposal(db: Database, store: Store, run: LedgerRun, actor_id: str) -> ApplyProposalResponse:
     async with _committing(db, store, run, actor_id) as actor:
-        if request := await queries.take_proposal(actor, run):
+        if request := await ledger.take_proposal(actor, run):
             request.propose = False
             await _commit(actor, request)
-        standing = await queries.check_standing(actor, run)
+        standing = await ledger.check_standing(actor, run)
         if not standing.progress.windows:
             raise Aborted("Nothing is proposed for this actor any more: it has been erased since the dry run.")
     return ApplyProposalResponse(progress=standing.progress, checkpoints=standing.checkpoints)
@@ -44,13 +43,13 @@ async def apply_proposal(db: Database, store: Store, run: LedgerRun, actor_id: s
 @asynccontextmanager
 async def _committing(db: Database, store: Store, run: LedgerRun, actor_id: str) -> AsyncIterator[LockedActor]:
     async with db.transaction() as connection:
-        await queries.hold_open(connection, run)
+        await ledger.hold_open(connection, run)
         yield await actors.lock(connection, store, actor_id)
 
 
 async def _commit(actor: LockedActor, request: CommitWindowRequest) -> CommitWindowResponse:
     run = request.run
-    standing = await queries.check_standing(actor, run, cited(request.steps))
+    standing = await ledger.check_standing(actor, run, cited(request.steps))
     if request.window <= standing.progress.windows:
         return CommitWindowResponse(progress=standing.progress, repeated=True)
     if standing.closed:
@@ -62,12 +61,12 @@ async def _commit(actor: LockedActor, request: CommitWindowRequest) -> CommitWin
     progress = _progress_after(standing.progress, planned, request)
     made = [Change.of(edits, DREAMER, actor.now, run=run.name if run.pipeline_uid else "") for edits in planned.changes]
     if request.propose:
-        await queries.propose(actor, request, made)
+        await ledger.propose(actor, request, made)
     else:
         await writes.save_or_abort(actor, planned.net)
         for change in made:
             await changes.record(actor, change)
-        await queries.advance(actor, request, progress)
+        await ledger.advance(actor, request, progress)
     written = [entry_message(actor.store, edit.after) for edit in planned.net if edit.after]
     return CommitWindowResponse(progress=progress, entries=written)
 

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from afterturn.db.database import Database
-from afterturn.memory.search import queries
+from afterturn.memory.queries import search
 from afterturn.memory.search.entries import SearchableEntry
 from afterturn.memory.search.ranking import ActorIndex
 from afterturn.search.embedding.vectors import Halves
@@ -42,7 +42,7 @@ class SnapshotCache:
         self._locks: WeakValueDictionary[_Key, asyncio.Lock] = WeakValueDictionary()
 
     async def current(self, store_uid: int, actor_id: str, model_uid: int | None) -> Snapshot:
-        actor = await queries.actor(self._db, store_uid, actor_id)
+        actor = await search.actor(self._db, store_uid, actor_id)
         if actor is None:
             return Snapshot()
         key = (store_uid, actor_id)
@@ -68,7 +68,7 @@ class SnapshotCache:
             holders = {digest: entry.uid for entry in entries.values() for digest in entry.digests}
             vectors = {digest: vector for digest, vector in vectors.items() if digest in holders}
             awaited = {digest: uid for digest, uid in holders.items() if digest not in vectors}
-        arrived = await queries.vectors(self._db, model_uid, awaited) if awaited and model_uid is not None else {}
+        arrived = await search.vectors(self._db, model_uid, awaited) if awaited and model_uid is not None else {}
         if 0 < len(missing := awaited.keys() - arrived.keys()) <= FEW_AWAITED:
             passages = (passage for uid in {awaited[digest] for digest in missing} for passage in entries[uid].passages)
             texts = {passage.digest: passage.text for passage in passages if passage.digest in missing}
@@ -82,9 +82,9 @@ class SnapshotCache:
 
     async def _entries(self, actor_uid: int, known: dict[int, SearchableEntry]) -> dict[int, SearchableEntry]:
         """Reads only the entries that have changed."""
-        versions = await queries.entry_versions(self._db, actor_uid)
+        versions = await search.entry_versions(self._db, actor_uid)
         entries = {uid: entry for uid, entry in known.items() if entry.version == versions.get(uid)}
-        rows = await queries.entries(self._db, list(versions.keys() - entries.keys()))
+        rows = await search.entries(self._db, list(versions.keys() - entries.keys()))
         entries |= await asyncio.to_thread(lambda: {row["uid"]: SearchableEntry.from_row(row) for row in rows})
         return {uid: entries[uid] for uid in versions if uid in entries}
 

@@ -11,7 +11,7 @@ from prometheus_client import Counter, Gauge
 
 from afterturn.db.database import Database, Row
 from afterturn.errors import ApiError
-from afterturn.memory.search import indexer_queries as queries
+from afterturn.memory.queries import embeddings as queries
 from afterturn.memory.search.passages import split_passages, texts_to_embed
 from afterturn.search.embedding.vectors import Floats
 from afterturn.search.encoder import Encoder

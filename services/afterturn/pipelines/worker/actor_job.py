@@ -8,12 +8,12 @@ from afterturn.db.database import Database
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
-from afterturn.pipelines.distillation import Distillation, result_of
+from afterturn.pipelines.actor_windows import Distillation, result_of
 from afterturn.pipelines.ending import abort_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs
 from afterturn.pipelines.records import Run
-from afterturn.pipelines.stores import Feed, Ledger
+from afterturn.pipelines.store_clients import Feed, Ledger
 from afterturn.pipelines.worker import faults
 from afterturn.pipelines.worker.consumer import OUTAGES
 from afterturn.server.router import Router

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from afterturn.db.database import Database
 from afterturn.distil.catalog import BUILTIN, Distillers
 from afterturn.distil.contract import Tally
-from afterturn.pipelines import stores
+from afterturn.pipelines import store_clients
 from afterturn.pipelines.ending import end_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import actors, runs
@@ -69,7 +69,7 @@ class Steering:
     async def _plan(self, run: Run) -> None:
         """The checks come last, so that if one fails the run's actors are known, and back off."""
         if run.resource.phase == PipelineRun.DISTIL:
-            feed = stores.Feed(self._router, run.binding, run.policy.session_filter)
+            feed = store_clients.Feed(self._router, run.binding, run.policy.session_filter)
             await refresh_backlog(self._db, feed, run.binding.pipeline_uid)
             ignored = run.policy.instructions and run.policy.model == BUILTIN
             if await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
@@ -79,9 +79,9 @@ class Steering:
         else:
             if run.resource.phase == PipelineRun.REVERT:
                 # A job that outlived a failed run must not write behind the revert.
-                await stores.close_run(self._router, run.ledger_run)
+                await store_clients.close_run(self._router, run.ledger_run)
             await runs.plan_replay(self._db, run)
-        await stores.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
+        await store_clients.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
 
     async def _advance(self, run: Run, *, just_begun: bool) -> bool:
         """Returns whether the run's jobs had run low."""

@@ -8,7 +8,7 @@ from afterturn.pipelines import policy
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import backlog, pipelines, runs
 from afterturn.pipelines.records import Binding, policy_from_json
-from afterturn.pipelines.stores import Feed
+from afterturn.pipelines.store_clients import Feed
 from afterturn.rpc.paging import LAST_UID
 from afterturn.server.router import Router
 from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest

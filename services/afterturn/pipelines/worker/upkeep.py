@@ -5,7 +5,7 @@ from datetime import timedelta
 from prometheus_client import Gauge
 
 from afterturn.db.database import Database
-from afterturn.pipelines import stores
+from afterturn.pipelines import store_clients
 from afterturn.pipelines.jobs import Entrypoint, JobQueue
 from afterturn.pipelines.queries import actors, backlog, pipelines, runs
 from afterturn.pipelines.settings import WorkerSettings
@@ -44,9 +44,9 @@ class Upkeep:
         """The memory service goes first each time: our rows are the reminder to try again."""
         await self._jobs.clear_log()
         for uid in await pipelines.deleted_and_idle(self._db):
-            await stores.drop_pipeline(self._router, uid)
+            await store_clients.drop_pipeline(self._router, uid)
             await pipelines.purge(self._db, uid)
         if self._retention_days:
             while expired := await runs.expired(self._db, timedelta(days=self._retention_days), _RUNS_A_BATCH):
-                await stores.drop_runs(self._router, [run.resource.name for run in expired])
+                await store_clients.drop_runs(self._router, [run.resource.name for run in expired])
                 await runs.delete(self._db, [run.id for run in expired])

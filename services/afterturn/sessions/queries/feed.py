@@ -2,7 +2,7 @@
 
 from afterturn.db.database import Queryable, Row
 from afterturn.formats import session_filter
-from afterturn.sessions.item_queries import page_sql
+from afterturn.sessions.queries.items import page_sql
 
 _CONTEXT_ITEM_BYTES = 256 * 1024
 

@@ -7,8 +7,8 @@ from afterturn.access.call import Call
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerError
 from afterturn.errors import ApiError, FailedPrecondition
-from afterturn.pipelines import stores
-from afterturn.pipelines.distillation import Distillation
+from afterturn.pipelines import store_clients
+from afterturn.pipelines.actor_windows import Distillation
 from afterturn.rpc import names
 from afterturn.server.router import Router
 from afterturn.v1.memory_ledger_pb2 import CommitWindowRequest, CommitWindowResponse, ReadActorResponse
@@ -26,13 +26,13 @@ class Extractions:
 
     async def ExtractMemories(self, request: ExtractMemoriesRequest, call: Call) -> ExtractMemoriesResponse:
         store_id, session_id = names.parse(request.parent, names.SESSION_STORES, "sessions")
-        binding, session = await stores.bind(
+        binding, session = await store_clients.bind(
             self._router, call.principal.uid, store_id, request.memory_store, session_id
         )
         name = f"{request.parent}/extractions/{uuid.uuid4()}"
-        ledger_type = _Preview if request.dry_run else stores.Ledger
+        ledger_type = _Preview if request.dry_run else store_clients.Ledger
         distillation = Distillation(
-            stores.Feed(self._router, binding),
+            store_clients.Feed(self._router, binding),
             ledger_type(self._router, binding.ledger_run(name), call.principal.uid),
             self._distillers,
             DreamerPolicy(model=self._distillers.default_model, instructions=request.instructions),
@@ -49,7 +49,7 @@ class Extractions:
 
     async def _drop_progress(self, name: str) -> None:
         try:
-            await stores.drop_runs(self._router, [name])
+            await store_clients.drop_runs(self._router, [name])
         except ApiError as error:
             log.warning("extraction's progress not dropped", extra={"extraction": name, "status": error.status})
 
@@ -66,7 +66,7 @@ async def _distil_whole(distillation: Distillation, session: FeedSession) -> lis
             return list(written.values())
 
 
-class _Preview(stores.Ledger):
+class _Preview(store_clients.Ledger):
     """Reads the actor once and commits to that copy, so that each window builds on those before it."""
 
     _actor: ReadActorResponse | None = None

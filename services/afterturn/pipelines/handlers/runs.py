@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
-from afterturn.pipelines import ending, policy, stores
+from afterturn.pipelines import ending, policy, store_clients
+from afterturn.pipelines.handlers.pipelines import open_pipeline
 from afterturn.pipelines.jobs import JobQueue
 from afterturn.pipelines.queries import actors, runs
 from afterturn.pipelines.records import PIPELINES, Run, policy_from_json
-from afterturn.pipelines.service import open_pipeline
 from afterturn.rpc import names
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.server.router import Router
@@ -56,7 +56,7 @@ class Runs:
         if run.resource.state != PipelineRun.CANCELLED:
             raise FailedPrecondition(f"{request.name} has already ended. Revert it to undo its changes.")
         # Also for a run that was already cancelled, since that call may have failed here.
-        await stores.close_run(self._router, run.ledger_run)
+        await store_clients.close_run(self._router, run.ledger_run)
         return run.resource
 
     async def ApplyPipelineRun(self, request: pb.ApplyPipelineRunRequest, call: Call) -> PipelineRun:
@@ -84,7 +84,7 @@ class Runs:
 
     async def _add_changes(self, run: Run, results: Sequence[pb.ActorResult], call: Call) -> int:
         """Returns how many of the results are complete."""
-        ledger = stores.Ledger(self._router, run.ledger_run, call.principal.uid)
+        ledger = store_clients.Ledger(self._router, run.ledger_run, call.principal.uid)
         try:
             changed = await ledger.changes([result.actor_id for result in results])
         except (PermissionDenied, NotFound):

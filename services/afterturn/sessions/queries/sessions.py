@@ -9,7 +9,7 @@ from afterturn.db.database import Database, Queryable, Row
 from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
 from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Key
-from afterturn.sessions import locating
+from afterturn.sessions import session_names
 from afterturn.sessions.item_forms import parse_item_id
 from afterturn.v1 import sessions_pb2 as pb
 
@@ -18,7 +18,7 @@ async def get(db: Queryable, store: Store, session_id: str, lock: str = "") -> R
     query = f"SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 {lock}"
     if row := await db.fetchrow(query, store.uid, session_id):
         return row
-    raise locating.missing(locating.session_name(store.name, session_id))
+    raise session_names.missing(session_names.session_name(store.name, session_id))
 
 
 async def create(db: Database, store: Store, session_id: str, session: pb.Session) -> Row:
@@ -56,7 +56,7 @@ async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSess
             named_uid,
         )
         if forked is None:
-            source_name = locating.session_name(store.name, request.source_session_id)
+            source_name = session_names.session_name(store.name, request.source_session_id)
             raise NotFound(f"up_to_item_id {request.up_to_item_id!r} is not an item of {source_name}.")
         return forked
 
@@ -87,7 +87,7 @@ async def set_metadata(db: Queryable, store: Store, session_id: str, metadata: M
         dict(metadata),
     ):
         return row
-    raise locating.missing(locating.session_name(store.name, session_id))
+    raise session_names.missing(session_names.session_name(store.name, session_id))
 
 
 async def delete(db: Database, store: Store, session_id: str, force: bool) -> None:
@@ -95,7 +95,7 @@ async def delete(db: Database, store: Store, session_id: str, force: bool) -> No
         session = await get(connection, store, session_id, "FOR UPDATE")
         children = "SELECT EXISTS (SELECT FROM sessions.sessions WHERE store_uid = $1 AND parent_session_id = $2)"
         if not force and await connection.fetchval(children, store.uid, session_id):
-            name = locating.session_name(store.name, session_id)
+            name = session_names.session_name(store.name, session_id)
             raise FailedPrecondition(f"{name} has child sessions. Delete them first, or set force=true.")
         await connection.execute("DELETE FROM sessions.sessions WHERE uid = $1", session["uid"])
 
@@ -139,7 +139,9 @@ async def _insert(
             forked_from and forked_from["session_id"],
         )
     except asyncpg.ForeignKeyViolationError:
-        raise locating.missing(store.name) from None
+        raise session_names.missing(store.name) from None
     if row is None:
-        raise AlreadyExists(f"{locating.session_name(store.name, session_id)} already exists. Use it, or another id.")
+        raise AlreadyExists(
+            f"{session_names.session_name(store.name, session_id)} already exists. Use it, or another id."
+        )
     return row

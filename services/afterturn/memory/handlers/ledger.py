@@ -11,10 +11,10 @@ from afterturn.db.database import Database
 from afterturn.limits import PAGE_BYTES
 from afterturn.memory import writes
 from afterturn.memory.entry import Entry
-from afterturn.memory.ledger import commit, queries
+from afterturn.memory.ledger import commit
 from afterturn.memory.ledger.layout import Layouts
 from afterturn.memory.messages import change_message, entry_message, entry_name
-from afterturn.memory.queries import changes, entries
+from afterturn.memory.queries import changes, entries, ledger
 from afterturn.memory.search.engine import Search
 from afterturn.memory.search.likeness import FactMatch
 from afterturn.rpc.paging import Page
@@ -48,7 +48,7 @@ class LedgerService:
             return await self._with_entries(pb.ReadActorResponse(), store, request)
         shared_paths = await self._layouts.shared_paths(store, request.run.name)
         # Read before the entries: whatever is written between the two then makes the commit conflict.
-        standing = await queries.read_standing(self._db, request.run, request.actor_id)
+        standing = await ledger.read_standing(self._db, request.run, request.actor_id)
         if not standing:
             return pb.ReadActorResponse(shared_paths=shared_paths)
         response = pb.ReadActorResponse(
@@ -97,7 +97,7 @@ class LedgerService:
         return Empty()
 
     async def CloseRun(self, request: pb.CloseRunRequest, call: Call) -> Empty:
-        await queries.close(self._db, request.run)
+        await ledger.close(self._db, request.run)
         return Empty()
 
     async def ListRunChanges(self, request: pb.ListRunChangesRequest, call: Call) -> pb.ListRunChangesResponse:
@@ -105,7 +105,7 @@ class LedgerService:
         response, room = pb.ListRunChangesResponse(), PAGE_BYTES
         for actor_id in request.actor_ids:
             made = await changes.of_run(self._db, store, actor_id, request.run.name)
-            listed = made or await queries.proposed_changes(self._db, request.run, actor_id)
+            listed = made or await ledger.proposed_changes(self._db, request.run, actor_id)
             actor = response.Actor(actor_id=actor_id, changes=[change_message(store, change) for change in listed])
             room -= actor.ByteSize()
             if room < 0 and response.actors:
@@ -114,11 +114,11 @@ class LedgerService:
         return response
 
     async def DropRuns(self, request: pb.DropRunsRequest, call: Call) -> Empty:
-        await queries.drop_runs(self._db, list(request.names))
+        await ledger.drop_runs(self._db, list(request.names))
         return Empty()
 
     async def DropPipeline(self, request: pb.DropPipelineRequest, call: Call) -> Empty:
-        await queries.drop_pipeline(self._db, request.pipeline_uid)
+        await ledger.drop_pipeline(self._db, request.pipeline_uid)
         return Empty()
 
     async def _open(self, run: pb.LedgerRun, call: Call, permission: "PermissionLevel.V" = WRITE) -> Store:

@@ -11,9 +11,9 @@ from afterturn.formats import session_filter
 from afterturn.rpc import masks
 from afterturn.rpc.paging import FIRST_TIME, LAST_TIME, Page
 from afterturn.rpc.times import to_timestamp
-from afterturn.sessions import locating, ordering
-from afterturn.sessions import session_queries as queries
-from afterturn.sessions.turns import Turns
+from afterturn.sessions import ordering, session_names
+from afterturn.sessions.queries import sessions as queries
+from afterturn.sessions.write_locks import Turns
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
 
@@ -30,7 +30,7 @@ class SessionHandlers:
         return _session(store, await queries.create(self._db, store, session_id, request.session))
 
     async def GetSession(self, request: pb.GetSessionRequest, call: Call) -> pb.Session:
-        store_name, session_id = locating.split(request.name)
+        store_name, session_id = session_names.split(request.name)
 
         async def read(store: Store) -> pb.Session:
             return _session(store, await queries.get(self._db, store, session_id))
@@ -47,7 +47,7 @@ class SessionHandlers:
         return pb.ListSessionsResponse(sessions=sessions, next_page_token=page.next_token)
 
     async def UpdateSession(self, request: pb.UpdateSessionRequest, call: Call) -> pb.Session:
-        store_name, session_id = locating.split(request.session.name)
+        store_name, session_id = session_names.split(request.session.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
         if not masks.resolve(request.update_mask, request.session):
             return _session(store, await queries.get(self._db, store, session_id))
@@ -55,7 +55,7 @@ class SessionHandlers:
             return _session(store, await queries.set_metadata(self._db, store, session_id, request.session.metadata))
 
     async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
-        store_name, session_id = locating.split(request.name)
+        store_name, session_id = session_names.split(request.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
         async with self._turns.writing(request.name), self._turns.bulk:
             await queries.delete(self._db, store, session_id, request.force)
@@ -83,7 +83,7 @@ class SessionHandlers:
 
 def _session(store: Store, row: Row) -> pb.Session:
     return pb.Session(
-        name=locating.session_name(store.name, row["session_id"]),
+        name=session_names.session_name(store.name, row["session_id"]),
         session_id=row["session_id"],
         actor_id=row["actor_id"],
         parent_session_id=row["parent_session_id"],

@@ -7,7 +7,7 @@ from google.protobuf.empty_pb2 import Empty
 from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, AlreadyExists, NotFound, PermissionDenied
-from afterturn.pipelines import policy, stores
+from afterturn.pipelines import policy, store_clients
 from afterturn.pipelines.queries import pipelines
 from afterturn.pipelines.records import PIPELINES, pipeline_from
 from afterturn.rpc import masks, names
@@ -33,7 +33,9 @@ class Pipelines:
     async def CreateMemoryPipeline(self, request: pb.CreateMemoryPipelineRequest, call: Call) -> pb.Pipeline:
         pipeline = request.memory_pipeline
         _settle(pipeline)
-        binding, _ = await stores.bind(self._router, call.principal.uid, pipeline.session_store, pipeline.memory_store)
+        binding, _ = await store_clients.bind(
+            self._router, call.principal.uid, pipeline.session_store, pipeline.memory_store
+        )
         next_run_time = policy.next_run_time(pipeline.dreamer_policy, datetime.now(UTC))
         if row := await pipelines.create(self._db, binding, call.principal.name, pipeline, next_run_time):
             return pipeline_from(row)

@@ -13,11 +13,11 @@ from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.sessions import item_forms as forms
-from afterturn.sessions import item_queries as queries
-from afterturn.sessions import locating, ordering
-from afterturn.sessions.item_queries import Append, SessionKey
+from afterturn.sessions import ordering, session_names
+from afterturn.sessions.queries import items as queries
+from afterturn.sessions.queries.items import Append, SessionKey
 from afterturn.sessions.tails import ItemPage, Tails
-from afterturn.sessions.turns import Turns
+from afterturn.sessions.write_locks import Turns
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
 
@@ -53,7 +53,7 @@ class ItemHandlers:
         return _echo(receipt, stored, request.item_format, size)
 
     async def ListSessionItems(self, request: pb.ListSessionItemsRequest, call: Call) -> pb.ListSessionItemsResponse:
-        store_name, session_id = locating.split(request.parent)
+        store_name, session_id = session_names.split(request.parent)
         _, descending = ordering.parse(request.order_by, "create_time")
         page = Page(request, (request.parent, descending), _start(request, descending), maximum=1000)
         resumed_by = "page_token" if request.page_token else "start_item_id" if request.start_item_id else ""
@@ -65,7 +65,7 @@ class ItemHandlers:
                 return current
             rows = await queries.list_items(self._db, session, page.after[1], descending, page.limit)
             if not rows:
-                raise locating.missing(request.parent)
+                raise session_names.missing(request.parent)
             items = _render_page(rows, request.item_format, page.size)
             if is_tail:
                 self._tails.put(session, items)
@@ -98,7 +98,7 @@ class ItemHandlers:
     async def _write(
         self, request: Write, call: Call, statement: Callable[[SessionKey, int | None], Awaitable[Row | None]]
     ) -> tuple[SessionKey, Row]:
-        store_name, session_id = locating.split(request.parent)
+        store_name, session_id = session_names.split(request.parent)
         expected = request.expected_revision if request.HasField("expected_revision") else None
 
         async def write(store: Store) -> tuple[SessionKey, Row]:
@@ -106,7 +106,7 @@ class ItemHandlers:
             async with self._turns.writing(request.parent):
                 result = await statement(session, expected)
             if result is None:
-                raise locating.missing(request.parent)
+                raise session_names.missing(request.parent)
             return session, result
 
         session, result = await self._stores.within(store_name, call.principal, WRITE, write)

@@ -6,9 +6,10 @@ from afterturn.db.database import Database, Row
 from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Page, page_size
 from afterturn.rpc.times import to_timestamp
-from afterturn.sessions import feed_queries as queries
-from afterturn.sessions import locating, session_queries
+from afterturn.sessions import session_names
 from afterturn.sessions.item_forms import item_id
+from afterturn.sessions.queries import feed as queries
+from afterturn.sessions.queries import sessions
 from afterturn.v1 import session_feed_pb2 as pb
 from afterturn.v1.access_pb2 import READ
 
@@ -24,7 +25,7 @@ class SessionFeed:
         store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
         if not request.session_id:
             return pb.OpenFeedResponse(store_uid=store.uid)
-        session = await session_queries.get(self._db, store, request.session_id)
+        session = await sessions.get(self._db, store, request.session_id)
         return pb.OpenFeedResponse(store_uid=store.uid, session=_session(store, session))
 
     async def ListChangedSessions(
@@ -79,7 +80,7 @@ class SessionFeed:
 def _session(store: Store, row: Row) -> pb.FeedSession:
     return pb.FeedSession(
         uid=row["uid"],
-        name=locating.session_name(store.name, row["session_id"]),
+        name=session_names.session_name(store.name, row["session_id"]),
         actor_id=row["actor_id"],
         last_seq=row["last_seq"],
         copied_seq=row["copied_seq"],

@@ -10,7 +10,7 @@ from afterturn.distil.engine import Engine
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
 from afterturn.pipelines.reading import Reading, fill
-from afterturn.pipelines.stores import Feed, Ledger
+from afterturn.pipelines.store_clients import Feed, Ledger
 from afterturn.v1.memory_ledger_pb2 import (
     ActorProgress,
     CommitStep,

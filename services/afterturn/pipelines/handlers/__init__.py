@@ -1,0 +1,1 @@
+"""The MemoryPipeline service, a class for each kind of resource."""

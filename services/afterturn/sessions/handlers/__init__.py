@@ -1,0 +1,1 @@
+"""The SessionStore and SessionFeed services, a class for each kind of resource."""
