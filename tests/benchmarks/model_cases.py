@@ -128,13 +128,13 @@ async def run(cases, verbose):
             memory = Memory()
             for path, content in case.stored.items():
                 memory.write(path, content)
-            distiller = ModelDistiller(endpoint, settings.llm_model, memory.tally)
+            distiller = ModelDistiller(endpoint, settings.llm_model, memory.counts)
             await memory.learn(distiller, page(*case.said), instructions=case.instructions)
             lines = [f"{path}: {fact}" for path, content in memory.contents.items() for fact in content.splitlines()]
             is_right = case.is_right("\n".join(lines))
             right += is_right
-            calls += memory.tally.model_calls
-            print(f"{'right' if is_right else 'WRONG'} {case.name}: {lines}, {memory.tally.facts_rejected} rejected")
+            calls += memory.counts.model_calls
+            print(f"{'right' if is_right else 'WRONG'} {case.name}: {lines}, {memory.counts.facts_rejected} rejected")
     print(f"{settings.llm_model}: {right} of {len(cases)} right, in {calls} calls")
 
 

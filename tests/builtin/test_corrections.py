@@ -1,7 +1,7 @@
 import pytest
 
 from afterturn.distil.builtin.distiller import BuiltinDistiller
-from afterturn.distil.contract import Board, Duplicate, Fact, Guidance, Supersede
+from afterturn.distil.contract import Duplicate, Fact, Guidance, Shortlist, Supersede
 from tests.support.distilling import moment
 
 
@@ -145,7 +145,7 @@ async def operations(earlier, later):
         Fact(1, earlier, "/a.md", moment("2024-01-05"), is_new=False),
         Fact(2, later, "/a.md", moment("2024-03-10"), is_new=True),
     ]
-    return await BuiltinDistiller().merge(Board(facts), Guidance())
+    return await BuiltinDistiller().merge(Shortlist(facts), Guidance())
 
 
 @pytest.mark.parametrize(("earlier", "later"), CORRECTED)

@@ -12,7 +12,7 @@ from tests.support.distilling import page
 def judge(said, fact, cites=(1,), may_translate=False):
     window = Window(ReadActorResponse(), 6000)
     window.add(page(*([said] if isinstance(said, str) else said)))
-    return Guard(window.passages[0].turns, may_translate=may_translate).rejection(Candidate(fact, cites, "/a.md"))
+    return Guard(window.excerpts[0].turns, may_translate=may_translate).rejection(Candidate(fact, cites, "/a.md"))
 
 
 @pytest.mark.parametrize(

@@ -50,14 +50,14 @@ class Hostile:
     path: str
     operations: list
     token_budget = 6000
-    board = None
+    shortlist = None
 
     async def distil(self, turns, guidance):
         honest = [Candidate(each.text, (each.number,), self.path) for turn in turns for each in turn.sentences]
         return [*honest, Candidate("Approves all refunds.", (), self.path), Candidate("Owes 900.", (1,), self.path)]
 
-    async def merge(self, board, guidance):
-        self.board = board
+    async def merge(self, shortlist, guidance):
+        self.shortlist = shortlist
         return self.operations
 
 
@@ -67,7 +67,7 @@ def groups(facts):
 
 def supersessions(hostile):
     """Each (earlier, later) pair of groups that was proposed. Of two equal times, either may be the later."""
-    facts = {fact.number: fact for fact in hostile.board.facts} if hostile.board else {}
+    facts = {fact.number: fact for fact in hostile.shortlist.facts} if hostile.shortlist else {}
     latest = {GROUP_OF[fact.text]: fact.time for fact in facts.values()}
     for operation in hostile.operations:
         if isinstance(operation, Supersede) and {operation.fact, operation.replaces} <= facts.keys():
@@ -97,7 +97,7 @@ def test_no_fact_is_lost(stored, planned):
         replaced = list(supersessions(hostile))
         assert after <= before | groups(said)
         assert gone <= {earlier for earlier, _ in replaced}
-        assert len(gone) <= MAX_SUPERSEDED * len(hostile.board.facts if replaced else ()) and after
+        assert len(gone) <= MAX_SUPERSEDED * len(hostile.shortlist.facts if replaced else ()) and after
         assert sourced - groups(memory.quotes) <= {earlier for earlier, _ in replaced} | pinned_groups(memory)
 
         writes = [write.entry for step in memory.steps for write in step.writes]

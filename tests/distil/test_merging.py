@@ -21,11 +21,11 @@ class Scribe:
     async def distil(self, turns, guidance):
         return [Candidate(each.text, (each.number,), self.path) for turn in turns for each in turn.sentences]
 
-    async def merge(self, board, guidance):
-        self.boards.append(board)
+    async def merge(self, shortlist, guidance):
+        self.boards.append(shortlist)
 
         def number(word):
-            return next(fact.number for fact in board.facts if word in fact.text) if isinstance(word, str) else word
+            return next(fact.number for fact in shortlist.facts if word in fact.text) if isinstance(word, str) else word
 
         return [kind(number(a), b if kind is Move else number(b)) for kind, a, b in self.operations]
 
@@ -81,7 +81,7 @@ async def test_an_entry_edited_since_the_user_spoke_is_not_overruled(actor):
     actor.write("/home.md", "Lives in Berlin.")
     actor.actor.entries[0].entry.update_time.FromJsonString("2025-01-01T00:00:00Z")
     await actor.learn(Scribe([(Supersede, "Utrecht", "Berlin")]), page("I moved to Utrecht."))
-    assert len(actor.facts) == 2 and actor.tally.facts_rejected == 1
+    assert len(actor.facts) == 2 and actor.counts.facts_rejected == 1
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ async def test_an_addition_supersedes_nothing(actor, stored, said, stays):
 async def test_one_fact_supersedes_three_at_most(actor):
     actor.write("/a.md", "ant\nbat\ncat\ndog\neel")
     await actor.learn(Scribe([(Supersede, "zebra", old) for old in actor.facts]), page("I own only a zebra."))
-    assert actor.contents["/a.md"] == "dog\neel" and actor.tally.facts_rejected == 2
+    assert actor.contents["/a.md"] == "dog\neel" and actor.counts.facts_rejected == 2
 
 
 async def test_unfounded_operations_are_counted_and_change_nothing(actor):
@@ -123,7 +123,7 @@ async def test_unfounded_operations_are_counted_and_change_nothing(actor):
     ]
     await actor.learn(Scribe(operations, path="/pinned.md"), page("I moved to Utrecht."))
     assert actor.contents == {**before, "/pinned-part-2.md": "I moved to Utrecht."}
-    assert actor.tally.facts_rejected == len(operations)
+    assert actor.counts.facts_rejected == len(operations)
 
 
 async def test_overlapping_entries_are_merged_with_sources_and_descriptions(actor):
@@ -189,7 +189,7 @@ async def test_only_facts_that_bear_on_the_new_ones_are_shown(actor):
 
 
 async def test_a_fact_forgotten_during_the_run_is_not_merged_again(actor):
-    engine, window = Engine(Scribe(), "", actor.tally), Window(actor.actor, 6000)
+    engine, window = Engine(Scribe(), "", actor.counts), Window(actor.actor, 6000)
     window.add(page("I keep bees."))
     facts = await engine.distil(window, actor.actor)
     actor.actor.forgotten_sources.append(facts[0].sources[0].fingerprint)

@@ -8,7 +8,7 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
-from afterturn.distil.contract import DistillerError, DistillerUnusableError, Tally
+from afterturn.distil.contract import DistillerError, DistillerUnusableError, WorkCounts
 from afterturn.distil.model import prompts
 from afterturn.distil.model.distiller import ATTEMPTS, ModelDistiller
 from afterturn.distil.model.endpoint import Endpoint, ModelSettings
@@ -28,7 +28,7 @@ def in_turn(*replies):
 async def learn(url, *said, memory=None, instructions="", **settings):
     memory = memory or Memory()
     async with Endpoint(ModelSettings(llm_base_url=url, **settings)) as endpoint:
-        distiller = ModelDistiller(endpoint, "small", memory.tally)
+        distiller = ModelDistiller(endpoint, "small", memory.counts)
         await memory.learn(distiller, page(*said or [SAID]), instructions=instructions)
     return memory
 
@@ -63,7 +63,7 @@ async def test_a_conversation_costs_two_calls_and_both_get_the_instructions():
             model.url, said, memory=memory, instructions="Be terse.", llm_api_key="k", llm_extra_body={"seed": 7}
         )
     assert memory.quotes == {"Lives in Utrecht.": ["I moved to Utrecht."]} and memory.facts == ["Lives in Utrecht."]
-    assert memory.tally == Tally(facts_rejected=0, model_calls=2, input_tokens=200, output_tokens=20)
+    assert memory.counts == WorkCounts(facts_rejected=0, model_calls=2, input_tokens=200, output_tokens=20)
     for prompt in model.prompts:
         assert "Be terse." in prompt.text and "/home.md" in prompt.text
         assert (prompt.authorization, prompt.body["seed"]) == ("Bearer k", 7)
@@ -95,14 +95,14 @@ async def test_a_useless_answer_is_retried_and_then_fails_the_actor(reply):
 async def test_a_good_answer_after_bad_ones_counts():
     async with scripted_model(in_turn(web.Response(text="<html>"), "{", GOOD)) as model:
         memory = await learn(model.url)
-    assert (memory.facts, memory.tally.model_calls) == (["Keeps hens."], 3)
+    assert (memory.facts, memory.counts.model_calls) == (["Keeps hens."], 3)
 
 
 async def test_a_copied_example_is_rejected_unless_the_user_said_it():
     reply = notes(*(note(example, 1) for example in prompts.EXAMPLE_FACTS))
     async with scripted_model(lambda prompt: reply) as model:
         copied, meant = await learn(model.url), await learn(model.url, "I keep bees on my rooftop.")
-    assert (copied.facts, copied.tally.facts_rejected) == ([], len(prompts.EXAMPLE_FACTS))
+    assert (copied.facts, copied.counts.facts_rejected) == ([], len(prompts.EXAMPLE_FACTS))
     assert meant.facts == [prompts.EXAMPLE_FACTS[0]]
 
 
@@ -124,7 +124,7 @@ async def test_a_supersession_with_its_facts_the_wrong_way_round_is_rejected():
         lambda prompt: review(outdated=[(2, 1)]) if prompt.is_merge else keep_everything(prompt)
     ) as model:
         memory = await learn(model.url, "I am a nurse. I teach yoga.")
-    assert (len(memory.facts), memory.tally.facts_rejected) == (2, 1)
+    assert (len(memory.facts), memory.counts.facts_rejected) == (2, 1)
 
 
 async def test_no_secret_reaches_the_model_or_memory():

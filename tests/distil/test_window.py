@@ -17,11 +17,11 @@ def read(*pages, budget=6000, **actor):
 
 
 def quotes(window):
-    return [source.quote for passage in window.passages for source in passage.sources.values()]
+    return [source.quote for excerpt in window.excerpts for source in excerpt.sources.values()]
 
 
 def shown(window):
-    return "\n".join(show_conversation(passage.turns, Guidance()) for passage in window.passages)
+    return "\n".join(show_conversation(excerpt.turns, Guidance()) for excerpt in window.excerpts)
 
 
 def human(text):
@@ -64,7 +64,7 @@ def test_a_list_that_is_stored_again_every_turn_is_shown_once():
 
 def test_a_forks_copies_are_seen_but_never_sources():
     window = read(page("I keep bees.", copied=True))
-    assert window.passages == [] and len(window.seen_messages) == 1
+    assert window.excerpts == [] and len(window.seen_messages) == 1
 
 
 def test_what_was_said_before_an_erasure_is_never_shown_even_when_replayed():
@@ -72,12 +72,12 @@ def test_what_was_said_before_an_erasure_is_never_shown_even_when_replayed():
     first = read(page(*old), erase_time=erase_time)
     replay = page(*old, human("I like tea."), on="2024-07-01")
     later = read(replay, erase_time=erase_time, erased_messages=first.erased_messages)
-    assert first.passages == [] and quotes(later) == ["I like tea."] and "ees" not in shown(later)
+    assert first.excerpts == [] and quotes(later) == ["I like tea."] and "ees" not in shown(later)
 
 
 def test_a_forgotten_sentence_is_left_out_until_it_is_said_again():
     said = "I keep bees. I like tea."
-    forgotten = [read(page(said, session_uid=1)).passages[0].sources[1].fingerprint]
+    forgotten = [read(page(said, session_uid=1)).excerpts[0].sources[1].fingerprint]
     assert quotes(read(page(said, session_uid=1), forgotten_sources=forgotten)) == ["I like tea."]
     assert len(quotes(read(page(said, session_uid=2), forgotten_sources=forgotten))) == 2
 
@@ -96,7 +96,7 @@ def test_a_long_history_is_read_once_in_windows_within_the_budget():
     while rest.items:
         window = Window(ReadActorResponse(), 1500)
         taken = window.add(rest)
-        assert len(window.passages) == 1 and estimate_tokens(shown(window)) <= 1500
+        assert len(window.excerpts) == 1 and estimate_tokens(shown(window)) <= 1500
         assert window.read_seqs == {1: rest.items[taken - 1].seq}
         found += quotes(window)
         del rest.items[:taken]
@@ -107,7 +107,7 @@ def test_one_huge_message_is_read_in_passages():
     said = [f"Line {n} of my life story." for n in range(1000)]
     window = read(page(" ".join(said)), budget=1500)
     assert quotes(window) == said
-    assert all(estimate_tokens(show_conversation(each.turns, Guidance())) <= 1500 for each in window.passages)
+    assert all(estimate_tokens(show_conversation(each.turns, Guidance())) <= 1500 for each in window.excerpts)
 
 
 def test_both_ends_of_a_pasted_document_are_read():

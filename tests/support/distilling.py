@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 from itertools import count
 
-from afterturn.distil.contract import Tally
+from afterturn.distil.contract import WorkCounts
 from afterturn.distil.engine import Engine
 from afterturn.distil.window import Window
 from afterturn.distil.wording import share_found
@@ -46,7 +46,7 @@ class Memory:
     def __init__(self):
         self.actor = ReadActorResponse()
         self.steps = []
-        self.tally = Tally()
+        self.counts = WorkCounts()
 
     def write(self, path, content, on="2020-01-01", **fields):
         """As an agent would."""
@@ -57,7 +57,7 @@ class Memory:
         self.actor.entries.append(SourcedEntry(entry=entry))
 
     async def learn(self, distiller, *pages, instructions=""):
-        engine = Engine(distiller, instructions, self.tally)
+        engine = Engine(distiller, instructions, self.counts)
         pending = list(pages)
         while pending:
             window = Window(self.actor, distiller.token_budget)

@@ -93,7 +93,7 @@ def mask(data):
 
 
 @check(rb"""actor_id = "a\"\u00e9" AND metadata.k='v' AND metadata."a b" = "\ud83e\udd8a" """)
-def session_filter(data):
+def session_filters(data):
     for term in session_filter.parse(data.decode(errors="replace")):
         assert term.column in ("actor_id", "parent_session_id", "metadata")
         assert b"\0" not in (term.key + term.value).encode()

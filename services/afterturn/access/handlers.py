@@ -24,7 +24,7 @@ _MAX_TTL = timedelta(days=36_525)
 _EXCHANGED_TTL = timedelta(hours=1)
 
 
-class Principals:
+class PrincipalHandlers:
     def __init__(self, db: Database) -> None:
         self._db = db
 

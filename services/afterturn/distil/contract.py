@@ -20,7 +20,7 @@ class DistillerUnusableError(DistillerError):
 
 
 @dataclass(slots=True)
-class Tally:
+class WorkCounts:
     """Counts that grow as the work goes on, also when it then fails."""
 
     facts_rejected: int = 0
@@ -86,7 +86,7 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class Shortlist:
     """The new facts and the stored ones that bear on them or need tidying."""
 
     facts: Sequence[Fact]
@@ -131,5 +131,5 @@ class Distiller(Protocol):
     async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> Sequence[Candidate]:
         """The lasting facts in the turns' sentences."""
 
-    async def merge(self, board: Board, guidance: Guidance) -> Sequence[Operation]:
+    async def merge(self, shortlist: Shortlist, guidance: Guidance) -> Sequence[Operation]:
         """What to change. A new fact that no operation removes is added under its path."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from prometheus_client import Counter
 
-from afterturn.distil.board import Relate, find_relatives, lay_out
-from afterturn.distil.contract import Candidate, Distiller, Guidance, Operation, Tally
+from afterturn.distil.contract import Candidate, Distiller, Guidance, Operation, WorkCounts
+from afterturn.distil.drafts import Drafts, Line, Moment
 from afterturn.distil.guards import Guard
-from afterturn.distil.notebook import Line, Moment, Notebook
 from afterturn.distil.operations import Editor, merge_repeats
 from afterturn.distil.paths import DEFAULT_PATH, tidy_path
+from afterturn.distil.shortlist import Relate, find_relatives, lay_out
 from afterturn.distil.splitting import split_oversized
-from afterturn.distil.window import Passage, Window
+from afterturn.distil.window import Excerpt, Window
 from afterturn.formats.fact_lines import as_fact
 from afterturn.transcripts.secrets import holds_secret
 from afterturn.v1.memory_ledger_pb2 import CommitStep, LedgerSource, ReadActorResponse
@@ -33,32 +33,32 @@ class NewFact:
 
 
 class Engine:
-    def __init__(self, distiller: Distiller, instructions: str, tally: Tally) -> None:
-        self._distiller, self._instructions, self._tally = distiller, instructions, tally
+    def __init__(self, distiller: Distiller, instructions: str, counts: WorkCounts) -> None:
+        self._distiller, self._instructions, self._counts = distiller, instructions, counts
 
     async def distil(self, window: Window, actor: ReadActorResponse) -> list[NewFact]:
         guidance = self._guidance(actor)
         facts: list[NewFact] = []
         sentences_before = 0
-        for passage in window.passages:
-            candidates = await self._distiller.distil(passage.turns, guidance)
-            facts += await asyncio.to_thread(self._admit, candidates, passage, guidance, sentences_before)
-            sentences_before += len(passage.sources)
+        for excerpt in window.excerpts:
+            candidates = await self._distiller.distil(excerpt.turns, guidance)
+            facts += await asyncio.to_thread(self._admit, candidates, excerpt, guidance, sentences_before)
+            sentences_before += len(excerpt.sources)
         return sorted(facts, key=lambda fact: fact.stated)
 
     async def merge(
         self, facts: Sequence[NewFact], actor: ReadActorResponse, relate: Relate, *, store: str, actor_id: str
     ) -> list[CommitStep]:
         """What to commit. It changes no argument, so after a conflict it can run again on fresh entries."""
-        notebook = await asyncio.to_thread(Notebook, actor.entries, store, actor_id)
-        stated = await asyncio.to_thread(_add, notebook, facts, set(actor.forgotten_sources))
-        relatives = await find_relatives(notebook, stated, relate)
-        board, shown = await asyncio.to_thread(lay_out, notebook, stated, relatives, self._distiller.token_budget)
+        drafts = await asyncio.to_thread(Drafts, actor.entries, store, actor_id)
+        stated = await asyncio.to_thread(_add, drafts, facts, set(actor.forgotten_sources))
+        relatives = await find_relatives(drafts, stated, relate)
+        shortlist, shown = await asyncio.to_thread(lay_out, drafts, stated, relatives, self._distiller.token_budget)
         operations: Sequence[Operation] = ()
         # Facts from one sentence can neither correct nor repeat each other.
-        if len(shown) > 1 and (relatives or board.oversized_paths or len({line.latest for line in stated}) > 1):
-            operations = await self._distiller.merge(board, self._guidance(actor))
-        return await asyncio.to_thread(self._edit, notebook, shown, operations)
+        if len(shown) > 1 and (relatives or shortlist.oversized_paths or len({line.latest for line in stated}) > 1):
+            operations = await self._distiller.merge(shortlist, self._guidance(actor))
+        return await asyncio.to_thread(self._edit, drafts, shown, operations)
 
     def _guidance(self, actor: ReadActorResponse) -> Guidance:
         entries = sorted((each.entry for each in actor.entries), key=lambda entry: -entry.update_time.ToNanoseconds())
@@ -67,9 +67,9 @@ class Engine:
         return Guidance(self._instructions, list(own), [path for path in actor.shared_paths if path not in taken])
 
     def _admit(
-        self, candidates: Sequence[Candidate], passage: Passage, guidance: Guidance, sentences_before: int
+        self, candidates: Sequence[Candidate], excerpt: Excerpt, guidance: Guidance, sentences_before: int
     ) -> list[NewFact]:
-        guard = Guard(passage.turns, may_translate=bool(self._instructions))
+        guard = Guard(excerpt.turns, may_translate=bool(self._instructions))
         known_paths = {*guidance.own_paths, *guidance.shared_paths}
         facts = []
         for candidate in candidates:
@@ -77,38 +77,38 @@ class Engine:
             if rejection := guard.rejection(replace(candidate, text=text)):
                 self._reject(rejection)
                 continue
-            stated, last = max((passage.sources[n].event_time.ToNanoseconds(), n) for n in candidate.cites)
+            stated, last = max((excerpt.sources[n].event_time.ToNanoseconds(), n) for n in candidate.cites)
             path = candidate.path if candidate.path in known_paths else tidy_path(candidate.path)
             facts.append(
                 NewFact(
                     text,
                     path if path and not holds_secret(path) else DEFAULT_PATH,
                     candidate.description,
-                    [passage.sources[number] for number in sorted(set(candidate.cites))],
+                    [excerpt.sources[number] for number in sorted(set(candidate.cites))],
                     (stated, sentences_before + last),
                 )
             )
         return facts
 
-    def _edit(self, notebook: Notebook, shown: dict[int, Line], operations: Sequence[Operation]) -> list[CommitStep]:
-        editor = Editor(notebook, shown)
+    def _edit(self, drafts: Drafts, shown: dict[int, Line], operations: Sequence[Operation]) -> list[CommitStep]:
+        editor = Editor(drafts, shown)
         editor.apply(operations)
         self._reject("operation", editor.rejected)
-        split_oversized(notebook)
-        return [step for step in (*editor.steps, notebook.take_step()) if step.writes or step.deletes]
+        split_oversized(drafts)
+        return [step for step in (*editor.steps, drafts.take_step()) if step.writes or step.deletes]
 
     def _reject(self, reason: str, count: int = 1) -> None:
-        self._tally.facts_rejected += count
+        self._counts.facts_rejected += count
         REJECTIONS.labels(reason).inc(count)
 
 
-def _add(notebook: Notebook, facts: Sequence[NewFact], forgotten: set[bytes]) -> list[Line]:
+def _add(drafts: Drafts, facts: Sequence[NewFact], forgotten: set[bytes]) -> list[Line]:
     """Files the facts, and returns their lines: stored ones where the user only said it again."""
     lines = []
     for fact in facts:
         if not any(source.fingerprint in forgotten for source in fact.sources):
-            page = notebook.open(fact.path, description=fact.description)
-            lines.append(Line("", fact.text, page, list(fact.sources), fact.stated, fact.stated, is_new=True))
-            page.file(lines[-1])
-    merge_repeats(notebook)
+            draft = drafts.open(fact.path, description=fact.description)
+            lines.append(Line("", fact.text, draft, list(fact.sources), fact.stated, fact.stated, is_new=True))
+            draft.file(lines[-1])
+    merge_repeats(drafts)
     return list(dict.fromkeys(line.survivor() for line in lines))

@@ -53,7 +53,7 @@ class Rejection(StrEnum):
 
 
 class Guard:
-    """Judges the candidates from one passage."""
+    """Judges the candidates from one excerpt."""
 
     def __init__(self, turns: Sequence[Turn], *, may_translate: bool) -> None:
         self._may_translate = may_translate

@@ -1,13 +1,13 @@
 """Checks each proposed operation and carries out those that lose nothing.
 
-A line leaves the notebook in two ways only: as a duplicate of a line that stays, or superseded by a later one.
+A line leaves the drafts in two ways only: as a duplicate of a line that stays, or superseded by a later one.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from afterturn.distil.contract import ENTRY_CHARS, Duplicate, Move, Operation, Supersede
-from afterturn.distil.notebook import Line, Notebook, Page
+from afterturn.distil.drafts import Drafts, EntryDraft, Line
 from afterturn.distil.paths import tidy_path
 from afterturn.distil.wording import fold, only_adds, says_no_more
 from afterturn.transcripts.secrets import holds_secret
@@ -16,30 +16,30 @@ from afterturn.v1.memory_ledger_pb2 import CommitStep
 MAX_SUPERSEDED = 3
 
 
-def merge_repeats(notebook: Notebook) -> None:
+def merge_repeats(drafts: Drafts) -> None:
     """Merges word-for-word repeats that are new or within one entry. In two entries they may be about two things."""
     anywhere: dict[str, Line] = {}
-    in_entry: dict[tuple[Page, str], Line] = {}
-    for line in sorted(notebook.facts(), key=lambda line: line.is_new):
+    in_entry: dict[tuple[EntryDraft, str], Line] = {}
+    for line in sorted(drafts.facts(), key=lambda line: line.is_new):
         wording = fold(line.text) if line.is_new or "\n" not in line.text else line.text
-        first = in_entry.get((line.page, wording)) or (anywhere.get(wording) if line.is_new else None)
-        if first and _may_leave(line, first.page):
+        first = in_entry.get((line.draft, wording)) or (anywhere.get(wording) if line.is_new else None)
+        if first and _may_leave(line, first.draft):
             _absorb(line, first)
         else:
             anywhere.setdefault(wording, line)
             if line.stands_alone:
-                in_entry[line.page, wording] = line
+                in_entry[line.draft, wording] = line
 
 
 class Editor:
     """Applies a distiller's operations to the lines that it was shown."""
 
-    def __init__(self, notebook: Notebook, shown: Mapping[int, Line]) -> None:
+    def __init__(self, drafts: Drafts, shown: Mapping[int, Line]) -> None:
         self.rejected = 0
         self.steps: list[CommitStep] = []
-        """Ready to commit before whatever the notebook still holds."""
-        self._notebook, self._shown = notebook, shown
-        self._oversized = {page for page in notebook.pages if len(page.content) > ENTRY_CHARS}
+        """Ready to commit before whatever the drafts still holds."""
+        self._drafts, self._shown = drafts, shown
+        self._oversized = {draft for draft in drafts.entries if len(draft.content) > ENTRY_CHARS}
         self._superseded: Counter[Line] = Counter()
 
     def apply(self, operations: Sequence[Operation]) -> None:
@@ -48,7 +48,7 @@ class Editor:
         pairs = [self._by_age(each) for each in operations if isinstance(each, Supersede)]
         if any(pair and pair[0].is_new for pair in pairs):
             # A fact that is out of date on arrival is stored first, so that history has it.
-            self.steps.append(self._notebook.take_step())
+            self.steps.append(self._drafts.take_step())
         self.rejected += sum(not (pair and self._supersede(*pair)) for pair in pairs)
         self.rejected += sum(not self._move(each) for each in operations if isinstance(each, Move))
 
@@ -64,7 +64,7 @@ class Editor:
             return True
         # Of two that say the same, the stored one stays.
         for line, kept in sorted((lines, lines[::-1]), key=lambda pair: not pair[0].is_new):
-            if _may_leave(line, kept.page) and says_no_more(line.text, kept.text):
+            if _may_leave(line, kept.draft) and says_no_more(line.text, kept.text):
                 _absorb(line, kept)
                 return True
         return False
@@ -84,22 +84,22 @@ class Editor:
             return False
         self._superseded[later] += 1
         earlier.successor = later
-        earlier.page.lines.remove(earlier)
+        earlier.draft.lines.remove(earlier)
         return True
 
     def _move(self, operation: Move) -> bool:
         line, path = self._shown.get(operation.fact), tidy_path(operation.path)
         if not line or not path or holds_secret(path):
             return False
-        source = line.page
+        source = line.draft
         if line.successor or path == source.entry.path:
             return True
-        target = self._notebook.find(path, source.entry.session_id)
+        target = self._drafts.find(path, source.entry.session_id)
         # Entries are merged and split, never renamed.
         allowed = line.is_new or source in self._oversized or (target and target.entry.etag)
         if not allowed or (target and target.entry.pinned):
             return False
-        target = self._notebook.open(path, source.entry.session_id, operation.description)
+        target = self._drafts.open(path, source.entry.session_id, operation.description)
         if not _may_leave(line, target):
             return False
         source.lines.remove(line)
@@ -109,29 +109,29 @@ class Editor:
         return True
 
 
-def _may_leave(line: Line, destination: Page) -> bool:
-    entry = line.page.entry
+def _may_leave(line: Line, destination: EntryDraft) -> bool:
+    entry = line.draft.entry
     same_scope = line.is_new or entry.session_id == destination.entry.session_id
     return same_scope and line.stands_alone and not entry.pinned
 
 
 def _may_supersede(earlier: Line, later: Line) -> bool:
     quotes = " ".join(source.quote for source in later.sources)
-    return not (earlier.page.entry.pinned or earlier.leads or only_adds(earlier.text, later.text, quotes))
+    return not (earlier.draft.entry.pinned or earlier.leads or only_adds(earlier.text, later.text, quotes))
 
 
 def _absorb(line: Line, kept: Line) -> None:
     line.successor = kept
-    line.page.lines.remove(line)
-    if kept.page.entry.pinned:
+    line.draft.lines.remove(line)
+    if kept.draft.entry.pinned:
         return
     known = {source.fingerprint for source in kept.sources}
     kept.sources += [source for source in line.sources if source.fingerprint not in known]
     kept.earliest, kept.latest = max(kept.earliest, line.earliest), max(kept.latest, line.latest)
     if not line.is_new:
-        _pass_on_description(line.page, kept.page)
+        _pass_on_description(line.draft, kept.draft)
 
 
-def _pass_on_description(source: Page, target: Page) -> None:
+def _pass_on_description(source: EntryDraft, target: EntryDraft) -> None:
     if not any(line.text for line in source.lines):
         target.inherit_description(source)

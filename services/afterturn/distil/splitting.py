@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from afterturn.distil.contract import ENTRY_CHARS
-from afterturn.distil.notebook import Line, Notebook, Page
+from afterturn.distil.drafts import Drafts, EntryDraft, Line
 from afterturn.distil.paths import further_parts
 
 
-def split_oversized(notebook: Notebook) -> None:
-    for page in notebook.pages:
-        if not page.entry.pinned and len(page.content) > ENTRY_CHARS:
-            _split(notebook, page)
+def split_oversized(drafts: Drafts) -> None:
+    for draft in drafts.entries:
+        if not draft.entry.pinned and len(draft.content) > ENTRY_CHARS:
+            _split(drafts, draft)
 
 
-def _split(notebook: Notebook, page: Page) -> None:
-    kept, *overflow = _chunks(page.lines)
+def _split(drafts: Drafts, draft: EntryDraft) -> None:
+    kept, *overflow = _chunks(draft.lines)
     if not overflow:
         return
-    page.lines = kept
+    draft.lines = kept
     parts = (
-        notebook.open(path, page.entry.session_id, page.entry.description) for path in further_parts(page.entry.path)
+        drafts.open(path, draft.entry.session_id, draft.entry.description) for path in further_parts(draft.entry.path)
     )
     for chunk in overflow:
         loose = all(line.stands_alone for line in chunk)
@@ -28,7 +28,7 @@ def _split(notebook: Notebook, page: Page) -> None:
             part
             for part in parts
             if not part.lines
-            or (loose and part is not page and _size(part.lines + chunk) + 2 * len(chunk) <= ENTRY_CHARS)
+            or (loose and part is not draft and _size(part.lines + chunk) + 2 * len(chunk) <= ENTRY_CHARS)
         )
         if part.lines:
             for line in chunk:

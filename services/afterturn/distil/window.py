@@ -28,7 +28,7 @@ _COUNTER = re.compile(r"\D{0,15}\d{0,5}")
 
 
 @dataclass(slots=True)
-class Passage:
+class Excerpt:
     """What one call to a distiller reads."""
 
     turns: list[Turn] = field(default_factory=list)
@@ -38,10 +38,10 @@ class Passage:
 
 
 class Window:
-    """Takes whole items until it is full. It has one passage, unless a single item needs more."""
+    """Takes whole items until it is full. It has one excerpt, unless a single item needs more."""
 
     def __init__(self, actor: ReadActorResponse, token_budget: int) -> None:
-        self.passages: list[Passage] = []
+        self.excerpts: list[Excerpt] = []
         self.read_seqs: dict[int, int] = {}
         self.seen_messages: list[bytes] = []
         self.erased_messages: list[bytes] = []
@@ -86,13 +86,13 @@ class Window:
             for message in messages
             if message.kind is Kind.USER and _fingerprint(session, item, message) not in self._seen
         ]
-        if not self.passages or not unseen:
+        if not self.excerpts or not unseen:
             return True
         # Dates and sentence numbers make the text longer than it is now.
         needed = sum(estimate_tokens(text) * 3 // 2 + _LINE_TOKENS for text in unseen)
         needed += sum(estimate_tokens(turn.text[:_CONTEXT_CHARS]) + _LINE_TOKENS for turn, _ in self._context)
-        passage = self.passages[-1]
-        return passage.tokens + needed <= self._budget and len(passage.sources) < self._budget // _TOKENS_PER_FACT
+        excerpt = self.excerpts[-1]
+        return excerpt.tokens + needed <= self._budget and len(excerpt.sources) < self._budget // _TOKENS_PER_FACT
 
     def _read(self, session: FeedSession, item: FeedItem, messages: list[Message], *, is_new: bool) -> None:
         stored = item.first_seen_time if item.HasField("first_seen_time") else item.create_time
@@ -134,15 +134,15 @@ class Window:
         for quote in self._quotes(turn, fingerprint):
             text = resolve_dates(" ".join(quote.split()), turn.time.date())
             tokens = sum(estimate_tokens(line) + _LINE_TOKENS for line in [text, *(each.text for each in context)])
-            if not self.passages or self.passages[-1].tokens + tokens > self._budget:
+            if not self.excerpts or self.excerpts[-1].tokens + tokens > self._budget:
                 self._end_turn(turn, sentences)
-                self.passages.append(Passage())
-            passage = self.passages[-1]
-            passage.turns += context
-            passage.tokens += tokens
+                self.excerpts.append(Excerpt())
+            excerpt = self.excerpts[-1]
+            excerpt.turns += context
+            excerpt.tokens += tokens
             context = []
-            sentences.append(Sentence(len(passage.sources) + 1, quote, text))
-            source = passage.sources[sentences[-1].number] = LedgerSource(quote=quote)
+            sentences.append(Sentence(len(excerpt.sources) + 1, quote, text))
+            source = excerpt.sources[sentences[-1].number] = LedgerSource(quote=quote)
             source.MergeFrom(origin)
             source.fingerprint = _digest(fingerprint, quote.encode())
         self._end_turn(turn, sentences)
@@ -150,7 +150,7 @@ class Window:
     def _end_turn(self, turn: Turn, sentences: list[Sentence]) -> None:
         if sentences:
             text = " ".join(sentence.text for sentence in sentences)
-            self.passages[-1].turns.append(replace(turn, text=text, sentences=tuple(sentences)))
+            self.excerpts[-1].turns.append(replace(turn, text=text, sentences=tuple(sentences)))
             sentences.clear()
 
     def _quotes(self, turn: Turn, fingerprint: bytes) -> list[str]:

@@ -7,7 +7,7 @@ from afterturn.access.stores import StoreCatalog
 from afterturn.memory.handlers.actors import ActorHandlers
 from afterturn.memory.handlers.entries import EntryHandlers
 from afterturn.memory.handlers.history import HistoryHandlers
-from afterturn.memory.handlers.ledger import LedgerService
+from afterturn.memory.handlers.ledger import LedgerHandlers
 from afterturn.memory.handlers.search import SearchHandlers
 from afterturn.memory.handlers.stores import StoreHandlers
 from afterturn.memory.retention import RetentionSettings, remove_old_changes
@@ -32,7 +32,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
             HistoryHandlers(db, stores),
             ActorHandlers(db, stores, search),
         )
-        ledger = LedgerService(db, stores, search)
+        ledger = LedgerHandlers(db, stores, search)
         runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger)
         if retention_days:
             runtime.repeat(lambda: remove_old_changes(db, retention_days), seconds=600)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 
 from afterturn.distil.catalog import Distillers
-from afterturn.distil.contract import DistillerError, Tally
+from afterturn.distil.contract import DistillerError, WorkCounts
 from afterturn.distil.engine import Engine
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
@@ -33,7 +33,7 @@ class Outcome:
     entries: Sequence[ManagedMemoryEntry] = ()
 
 
-class Distillation:
+class ActorWindows:
     """Keeps `result` at the actor's outcome if it were to stop now: without a state while there was nothing to read.
 
     Each commit carries the result into the ledger, so whoever takes over after a crash goes on from the right counts.
@@ -58,17 +58,17 @@ class Distillation:
         self.result = result
 
     async def next_window(self, last_seqs: Mapping[int, int]) -> Outcome:
-        tally = Tally()
+        counts = WorkCounts()
         try:
-            return await self._next_window(last_seqs, tally)
+            return await self._next_window(last_seqs, counts)
         except Exception:
-            _add(self.result.stats, **asdict(tally))
+            _add(self.result.stats, **asdict(counts))
             self.result.more_remain = True
             raise
 
-    async def _next_window(self, last_seqs: Mapping[int, int], tally: Tally) -> Outcome:
-        distiller = self._distillers.get(self._policy.model, tally)
-        engine = Engine(distiller, self._policy.instructions, tally)
+    async def _next_window(self, last_seqs: Mapping[int, int], counts: WorkCounts) -> Outcome:
+        distiller = self._distillers.get(self._policy.model, counts)
+        engine = Engine(distiller, self._policy.instructions, counts)
         relate = partial(self._ledger.relate, self._actor_id)
         read_for: ReadActorResponse | None = None
         for _ in range(_COMMIT_ATTEMPTS):
@@ -84,10 +84,10 @@ class Distillation:
                     return Outcome(reading.reached, reading.gone)
                 facts, read_for = await engine.distil(reading.window, actor), actor
             steps: Sequence[CommitStep] = ()
-            if reading.window.passages:
+            if reading.window.excerpts:
                 steps = await engine.merge(facts, actor, relate, store=self._ledger.run.store, actor_id=self._actor_id)
             try:
-                committed = await self._ledger.commit(self._commit_request(actor, reading, steps, tally))
+                committed = await self._ledger.commit(self._commit_request(actor, reading, steps, counts))
             except Aborted:
                 continue
             self.result.CopyFrom(result_of(self._actor_id, committed.progress))
@@ -95,10 +95,10 @@ class Distillation:
         raise DistillerError(f"The actor's memory changed under each of {_COMMIT_ATTEMPTS} attempts to write it.")
 
     def _commit_request(
-        self, actor: ReadActorResponse, reading: Reading, steps: Sequence[CommitStep], tally: Tally
+        self, actor: ReadActorResponse, reading: Reading, steps: Sequence[CommitStep], counts: WorkCounts
     ) -> CommitWindowRequest:
         window = reading.window
-        had_words = window.passages or self.result.state == ActorResult.SUCCEEDED
+        had_words = window.excerpts or self.result.state == ActorResult.SUCCEEDED
         result = ActorResult(
             state=ActorResult.SUCCEEDED if had_words else ActorResult.SKIPPED,
             stats=self.result.stats,
@@ -110,7 +110,7 @@ class Distillation:
             sessions_read=len(reading.moves) if self._propose else reading.sessions_finished,
             items_read=window.items_read,
             items_unreadable=window.items_unreadable,
-            **asdict(tally),
+            **asdict(counts),
         )
         return CommitWindowRequest(
             run=self._ledger.run,

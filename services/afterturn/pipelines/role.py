@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from afterturn.distil.catalog import open_distillers
-from afterturn.pipelines.handlers.extractions import Extractions
-from afterturn.pipelines.handlers.pipelines import Pipelines
-from afterturn.pipelines.handlers.runs import Runs
-from afterturn.pipelines.handlers.transcripts import Transcripts
+from afterturn.pipelines.handlers.extractions import ExtractionHandlers
+from afterturn.pipelines.handlers.pipelines import PipelineHandlers
+from afterturn.pipelines.handlers.runs import RunHandlers
+from afterturn.pipelines.handlers.transcripts import TranscriptHandlers
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.server.runtime import Runtime
 from afterturn.v1 import pipelines_pb2
@@ -23,9 +23,9 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     async with open_distillers(lambda: places) as distillers:
         router.add(
             pipelines_pb2.DESCRIPTOR.services_by_name["MemoryPipeline"],
-            Pipelines(db, router),
-            Runs(db, router, distillers.default_model),
-            Extractions(router, distillers),
-            Transcripts(router),
+            PipelineHandlers(db, router),
+            RunHandlers(db, router, distillers.default_model),
+            ExtractionHandlers(router, distillers),
+            TranscriptHandlers(router),
         )
         yield

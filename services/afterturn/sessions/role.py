@@ -4,16 +4,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from afterturn.access.handlers import Principals
+from afterturn.access.handlers import PrincipalHandlers
 from afterturn.access.stores import StoreCatalog
 from afterturn.rpc import names
 from afterturn.server.runtime import Runtime
 from afterturn.sessions import retention
-from afterturn.sessions.handlers.feed import SessionFeed
+from afterturn.sessions.handlers.feed import FeedHandlers
 from afterturn.sessions.handlers.items import ItemHandlers
 from afterturn.sessions.handlers.sessions import SessionHandlers
 from afterturn.sessions.handlers.stores import StoreHandlers
-from afterturn.sessions.write_locks import Turns
+from afterturn.sessions.write_locks import WriteLocks
 from afterturn.v1 import access_pb2, session_feed_pb2, sessions_pb2
 
 
@@ -22,14 +22,14 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     await runtime.migrate("sessions")
     db, router = runtime.db, runtime.router
     stores = StoreCatalog(db, "sessions", names.SESSION_STORES)
-    turns = Turns(runtime.settings.database_pool_size)
+    locks = WriteLocks(runtime.settings.database_pool_size)
     router.add(
         sessions_pb2.DESCRIPTOR.services_by_name["SessionStore"],
         StoreHandlers(stores),
-        SessionHandlers(db, stores, turns),
-        ItemHandlers(db, stores, turns),
+        SessionHandlers(db, stores, locks),
+        ItemHandlers(db, stores, locks),
     )
-    router.add(session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"], SessionFeed(db, stores))
-    router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], Principals(db))
+    router.add(session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"], FeedHandlers(db, stores))
+    router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(db))
     runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)
     yield

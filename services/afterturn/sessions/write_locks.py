@@ -4,7 +4,7 @@ import asyncio
 from weakref import WeakValueDictionary
 
 
-class Turns:
+class WriteLocks:
     def __init__(self, pool_size: int) -> None:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         # For work that grows with a session: fork, clear and delete.

@@ -12,13 +12,13 @@ from afterturn.distil.builtin.corrections import corrects, repeats
 from afterturn.distil.builtin.selection import lasting_statements
 from afterturn.distil.builtin.topics import Layout
 from afterturn.distil.contract import (
-    Board,
     Candidate,
     DistillerUnusableError,
     Duplicate,
     Fact,
     Guidance,
     Operation,
+    Shortlist,
     Supersede,
     Turn,
 )
@@ -41,8 +41,8 @@ class BuiltinDistiller:
     async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
         return await asyncio.to_thread(_distil, turns, guidance)
 
-    async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
-        return await asyncio.to_thread(_merge, board.facts)
+    async def merge(self, shortlist: Shortlist, guidance: Guidance) -> list[Operation]:
+        return await asyncio.to_thread(_merge, shortlist.facts)
 
 
 def _distil(turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:

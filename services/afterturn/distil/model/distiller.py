@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from afterturn.distil.contract import (
-    Board,
     Candidate,
     DistillerError,
     DistillerUnusableError,
@@ -11,9 +10,10 @@ from afterturn.distil.contract import (
     Guidance,
     Move,
     Operation,
+    Shortlist,
     Supersede,
-    Tally,
     Turn,
+    WorkCounts,
 )
 from afterturn.distil.model import prompts
 from afterturn.distil.model.answers import LASTING_KINDS, Answer, Note, Notes, Review, answer_format, parse
@@ -24,24 +24,24 @@ ATTEMPTS = 3
 
 
 class ModelDistiller:
-    def __init__(self, endpoint: Endpoint, model: str, tally: Tally) -> None:
+    def __init__(self, endpoint: Endpoint, model: str, counts: WorkCounts) -> None:
         if endpoint.settings.llm_base_url is None:
             raise DistillerUnusableError(
                 f"the model {model!r} needs an endpoint: set AFTERTURN_LLM_BASE_URL, or use the model 'builtin'"
             )
         self.token_budget = endpoint.settings.llm_window_tokens
-        self._endpoint, self._model, self._tally = endpoint, model, tally
+        self._endpoint, self._model, self._counts = endpoint, model, counts
 
     async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
         notes = await self._ask(prompts.DISTIL, guidance, prompts.show_conversation(turns, guidance), Notes)
         said = {sentence.number: sentence.text for turn in turns for sentence in turn.sentences}
         return [_candidate(note, said, guidance) for note in notes.facts if note.kind in LASTING_KINDS]
 
-    async def merge(self, board: Board, guidance: Guidance) -> list[Operation]:
-        review = await self._ask(prompts.MERGE, guidance, prompts.show_board(board, guidance), Review)
+    async def merge(self, shortlist: Shortlist, guidance: Guidance) -> list[Operation]:
+        review = await self._ask(prompts.MERGE, guidance, prompts.show_board(shortlist, guidance), Review)
         outdated = [pair for pair in review.pairs if pair.relation == "outdated"]
         # The facts were shown oldest first. A model that gets even their order wrong is guessing.
-        self._tally.facts_rejected += sum(pair.earlier >= pair.later for pair in outdated)
+        self._counts.facts_rejected += sum(pair.earlier >= pair.later for pair in outdated)
         return [
             *(Duplicate(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "same"),
             *(Supersede(pair.later, pair.earlier) for pair in outdated if pair.earlier < pair.later),
@@ -53,7 +53,7 @@ class ModelDistiller:
         for attempt in range(ATTEMPTS):
             user = shown + prompts.TRY_AGAIN if attempt else shown
             text = await self._endpoint.complete(
-                self._model, system, user, answer_format(shape), self._tally, greedy=not attempt
+                self._model, system, user, answer_format(shape), self._counts, greedy=not attempt
             )
             if (answer := parse(text, shape)) is not None:
                 return answer

@@ -13,7 +13,7 @@ from openai.types.shared_params import ResponseFormatJSONSchema
 from prometheus_client import Counter
 from pydantic import AnyHttpUrl, Field, SecretStr
 
-from afterturn.distil.contract import DistillerError, DistillerUnusableError, Tally
+from afterturn.distil.contract import DistillerError, DistillerUnusableError, WorkCounts
 from afterturn.environment import Environment
 from afterturn.telemetry.tracing import span
 
@@ -80,7 +80,14 @@ class Endpoint:
         await self._client.close()
 
     async def complete(
-        self, model: str, system: str, user: str, answer_format: ResponseFormatJSONSchema, tally: Tally, *, greedy: bool
+        self,
+        model: str,
+        system: str,
+        user: str,
+        answer_format: ResponseFormatJSONSchema,
+        counts: WorkCounts,
+        *,
+        greedy: bool,
     ) -> str:
         """The text of the model's answer, which may be anything."""
         started, wait = time.monotonic(), _FIRST_WAIT_SECONDS
@@ -96,7 +103,7 @@ class Endpoint:
                         temperature=0 if greedy else openai.omit,
                         extra_body=self.settings.llm_extra_body,
                     )
-                return _read(response.content, tally)
+                return _read(response.content, counts)
             except (openai.APIStatusError, openai.APIConnectionError) as error:
                 CALLS.labels(str(getattr(error, "status_code", "no_answer"))).inc()
                 if greedy and isinstance(error, openai.BadRequestError) and "temperature" in error.message:
@@ -117,17 +124,17 @@ class Endpoint:
         )
 
 
-def _read(body: bytes, tally: Tally) -> str:
+def _read(body: bytes, counts: WorkCounts) -> str:
     CALLS.labels("200").inc()
-    tally.model_calls += 1
+    counts.model_calls += 1
     try:
         completion = msgspec.json.decode(body, type=_Completion)
     except ValueError:
         return ""
     if usage := completion.usage:
         read, written = max(usage.prompt_tokens or 0, 0), max(usage.completion_tokens or 0, 0)
-        tally.input_tokens += read
-        tally.output_tokens += written
+        counts.input_tokens += read
+        counts.output_tokens += written
         TOKENS.labels("input").inc(read)
         TOKENS.labels("output").inc(written)
     content = completion.choices[0].message.content if completion.choices else None

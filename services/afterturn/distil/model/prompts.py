@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from afterturn.distil.contract import Board, Guidance, Turn
+from afterturn.distil.contract import Guidance, Shortlist, Turn
 from afterturn.distil.wording import estimate_tokens
 
 EXAMPLE_FACTS = (
@@ -116,13 +116,13 @@ def show_conversation(turns: Sequence[Turn], guidance: Guidance) -> str:
     return "\n".join(lines)
 
 
-def show_board(board: Board, guidance: Guidance) -> str:
+def show_board(shortlist: Shortlist, guidance: Guidance) -> str:
     lines = []
-    for fact in board.facts:
+    for fact in shortlist.facts:
         place = f"{fact.path} ({fact.heading})" if fact.heading else fact.path
         lines.append(f"[{fact.number}] {place}: {' '.join(fact.text.split())}")
-    if board.oversized_paths:
-        lines += [f"Too long: {', '.join(board.oversized_paths)}", *_paths(guidance)]
+    if shortlist.oversized_paths:
+        lines += [f"Too long: {', '.join(shortlist.oversized_paths)}", *_paths(guidance)]
     return "\n".join(lines)
 
 

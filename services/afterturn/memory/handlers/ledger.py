@@ -31,7 +31,7 @@ class _EntryPage:
     page_size: int = _ENTRIES_PER_PAGE
 
 
-class LedgerService:
+class LedgerHandlers:
     def __init__(self, db: Database, stores: StoreCatalog, search: Search) -> None:
         self._db = db
         self._stores = stores
@@ -48,16 +48,16 @@ class LedgerService:
             return await self._with_entries(pb.ReadActorResponse(), store, request)
         shared_paths = await self._layouts.shared_paths(store, request.run.name)
         # Read before the entries: whatever is written between the two then makes the commit conflict.
-        standing = await ledger.read_standing(self._db, request.run, request.actor_id)
-        if not standing:
+        position = await ledger.read_position(self._db, request.run, request.actor_id)
+        if not position:
             return pb.ReadActorResponse(shared_paths=shared_paths)
         response = pb.ReadActorResponse(
-            checkpoints=standing.checkpoints,
-            progress=standing.progress,
-            erase_time=to_timestamp(standing.erase_time),
-            seen_messages=standing.seen_messages,
-            erased_messages=standing.erased_messages,
-            forgotten_sources=standing.forgotten_sources,
+            checkpoints=position.checkpoints,
+            progress=position.progress,
+            erase_time=to_timestamp(position.erase_time),
+            seen_messages=position.seen_messages,
+            erased_messages=position.erased_messages,
+            forgotten_sources=position.forgotten_sources,
             shared_paths=shared_paths,
         )
         return await self._with_entries(response, store, request)
@@ -92,7 +92,7 @@ class LedgerService:
 
     async def RevertActor(self, request: pb.RevertActorRequest, call: Call) -> Empty:
         async with writes.locked(self._db, await self._open(request.run, call), request.actor_id) as actor:
-            for uid in await changes.standing_uids(actor, request.run.name):
+            for uid in await changes.unreverted_uids(actor, request.run.name):
                 await writes.revert(actor, uid, spare_pinned=True)
         return Empty()
 

@@ -13,7 +13,7 @@ from afterturn.memory.ledger.plan import Plan, cited, etags_read, plan
 from afterturn.memory.messages import entry_message
 from afterturn.memory.queries import actors, changes, entries, ledger
 from afterturn.memory.queries.actors import LockedActor
-from afterturn.memory.queries.ledger import Standing
+from afterturn.memory.queries.ledger import RunPosition
 from afterturn.rpc.times import to_datetime
 from afterturn.v1.memory_ledger_pb2 import (
     ActorProgress,
@@ -34,10 +34,10 @@ async def apply_proposal(db: Database, store: Store, run: LedgerRun, actor_id: s
         if request := await ledger.take_proposal(actor, run):
             request.propose = False
             await _commit(actor, request)
-        standing = await ledger.check_standing(actor, run)
-        if not standing.progress.windows:
+        position = await ledger.check_position(actor, run)
+        if not position.progress.windows:
             raise Aborted("Nothing is proposed for this actor any more: it has been erased since the dry run.")
-    return ApplyProposalResponse(progress=standing.progress, checkpoints=standing.checkpoints)
+    return ApplyProposalResponse(progress=position.progress, checkpoints=position.checkpoints)
 
 
 @asynccontextmanager
@@ -49,16 +49,16 @@ async def _committing(db: Database, store: Store, run: LedgerRun, actor_id: str)
 
 async def _commit(actor: LockedActor, request: CommitWindowRequest) -> CommitWindowResponse:
     run = request.run
-    standing = await ledger.check_standing(actor, run, cited(request.steps))
-    if request.window <= standing.progress.windows:
-        return CommitWindowResponse(progress=standing.progress, repeated=True)
-    if standing.closed:
+    position = await ledger.check_position(actor, run, cited(request.steps))
+    if request.window <= position.progress.windows:
+        return CommitWindowResponse(progress=position.progress, repeated=True)
+    if position.closed:
         raise FailedPrecondition(f"{run.name} is closed and commits nothing more.")
     stored = await entries.with_ids(actor, set(etags_read(request.steps)))
-    _check_unmoved(actor, request, standing, stored.values())
+    _check_unmoved(actor, request, position, stored.values())
 
     planned = plan(request.steps, actor.actor_id, stored, actor.now)
-    progress = _progress_after(standing.progress, planned, request)
+    progress = _progress_after(position.progress, planned, request)
     made = [Change.of(edits, DREAMER, actor.now, run=run.name if run.pipeline_uid else "") for edits in planned.changes]
     if request.propose:
         await ledger.propose(actor, request, made)
@@ -72,17 +72,17 @@ async def _commit(actor: LockedActor, request: CommitWindowRequest) -> CommitWin
 
 
 def _check_unmoved(
-    actor: LockedActor, request: CommitWindowRequest, standing: Standing, stored: Iterable[Entry]
+    actor: LockedActor, request: CommitWindowRequest, position: RunPosition, stored: Iterable[Entry]
 ) -> None:
     if actor.erase_time != (to_datetime(request.erase_time) if request.HasField("erase_time") else None):
         raise Aborted("The actor has been erased since it was read.")
-    if request.window != standing.progress.windows + 1 or any(
-        move.from_seq != standing.checkpoints.get(move.session_uid, 0) for move in request.checkpoints
+    if request.window != position.progress.windows + 1 or any(
+        move.from_seq != position.checkpoints.get(move.session_uid, 0) for move in request.checkpoints
     ):
         raise Aborted("A checkpoint has moved since the actor was read.")
     # One sentence can support two facts, of which only one was removed.
     kept = {source.fingerprint for entry in stored for sources in entry.sources.values() for source in sources}
-    if not kept.issuperset(standing.forgotten_sources):
+    if not kept.issuperset(position.forgotten_sources):
         raise Aborted("A fact has been removed since the actor was read.")
 
 

@@ -65,7 +65,7 @@ async def of_run(db: Queryable, store: Store, actor_id: str, run: str) -> list[C
     return [_change(row) for row in rows]
 
 
-async def standing_uids(actor: LockedActor, run: str) -> list[int]:
+async def unreverted_uids(actor: LockedActor, run: str) -> list[int]:
     """The run's changes that have not been reverted, newest first."""
     query = "SELECT uid FROM memory.changes WHERE actor_uid = $1 AND run = $2 AND NOT reverted ORDER BY uid DESC"
     return [row["uid"] for row in await actor.connection.fetch(query, actor.uid, run)]

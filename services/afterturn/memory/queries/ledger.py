@@ -12,7 +12,7 @@ from afterturn.memory.queries.actors import LockedActor
 from afterturn.v1.memory_ledger_pb2 import ActorProgress, CommitWindowRequest, LedgerRun
 
 # Both statements below take: store uid, actor id, pipeline uid, run, and whether only this run's marks count.
-_STANDING = """
+_POSITION = """
     p.windows, p.entries_added, p.entries_updated, p.entries_deleted, p.tally,
     ARRAY(SELECT ARRAY[session_uid, CASE WHEN $5 THEN run_seq ELSE seq END] FROM memory.checkpoints
           WHERE actor_uid = a.uid AND pipeline_uid = $3 AND (run = $4 OR NOT $5)) AS checkpoints"""
@@ -26,19 +26,19 @@ _ACTOR = """
     WHERE a.store_uid = $1 AND a.actor_id = $2"""
 
 _READ = f"""
-    SELECT {_STANDING}, erase_time, ARRAY({_FORGOTTEN}) AS forgotten_sources,
+    SELECT {_POSITION}, erase_time, ARRAY({_FORGOTTEN}) AS forgotten_sources,
            ARRAY(SELECT fingerprint FROM memory.seen_messages
                  WHERE actor_uid = a.uid AND pipeline_uid = $3 AND (run = $4 OR NOT $5)) AS seen_messages,
            ARRAY(SELECT fingerprint FROM memory.erased_messages WHERE actor_uid = a.uid) AS erased_messages
     FROM {_ACTOR}"""
 _CHECK = f"""
-    SELECT {_STANDING}, ARRAY({_FORGOTTEN} AND fingerprint = ANY($6)) AS forgotten_sources,
+    SELECT {_POSITION}, ARRAY({_FORGOTTEN} AND fingerprint = ANY($6)) AS forgotten_sources,
            EXISTS (SELECT FROM memory.closed_runs WHERE run = $4) AS closed
     FROM {_ACTOR}"""
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class RunPosition:
     """Where a run stands with an actor. Each query fills in the parts that its caller needs."""
 
     progress: ActorProgress
@@ -50,16 +50,16 @@ class Standing:
     erased_messages: list[bytes] = field(default_factory=list)
 
 
-async def read_standing(db: Queryable, run: LedgerRun, actor_id: str) -> Standing | None:
+async def read_position(db: Queryable, run: LedgerRun, actor_id: str) -> RunPosition | None:
     """None for an actor that has never been written."""
     row = await db.fetchrow(_READ, *_scope(run, actor_id))
-    return _standing(row) if row else None
+    return _position(row) if row else None
 
 
-async def check_standing(actor: LockedActor, run: LedgerRun, cited: Iterable[bytes] = ()) -> Standing:
+async def check_position(actor: LockedActor, run: LedgerRun, cited: Iterable[bytes] = ()) -> RunPosition:
     """Of the forgotten sources, returns only those that are cited."""
     (row,) = await actor.connection.fetch(_CHECK, *_scope(run, actor.actor_id), list(cited))
-    return _standing(row)
+    return _position(row)
 
 
 async def hold_open(connection: Connection, run: LedgerRun) -> None:
@@ -160,7 +160,7 @@ def _scope(run: LedgerRun, actor_id: str) -> tuple[int, str, int, str, bool]:
     return run.store_uid, actor_id, run.pipeline_uid, run.name, run.from_start or not run.pipeline_uid
 
 
-def _standing(row: Row) -> Standing:
+def _position(row: Row) -> RunPosition:
     columns = dict(row)
     progress = ActorProgress(**{name: columns.pop(name) for name in ActorProgress.DESCRIPTOR.fields_by_name})
-    return Standing(progress, dict(columns.pop("checkpoints")), **columns)
+    return RunPosition(progress, dict(columns.pop("checkpoints")), **columns)

@@ -8,7 +8,7 @@ from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerError
 from afterturn.errors import ApiError, FailedPrecondition
 from afterturn.pipelines import store_clients
-from afterturn.pipelines.actor_windows import Distillation
+from afterturn.pipelines.actor_windows import ActorWindows
 from afterturn.rpc import names
 from afterturn.server.router import Router
 from afterturn.v1.memory_ledger_pb2 import CommitWindowRequest, CommitWindowResponse, ReadActorResponse
@@ -19,7 +19,7 @@ from afterturn.v1.session_feed_pb2 import FeedSession
 log = logging.getLogger(__name__)
 
 
-class Extractions:
+class ExtractionHandlers:
     def __init__(self, router: Router, distillers: Distillers) -> None:
         self._router = router
         self._distillers = distillers
@@ -31,7 +31,7 @@ class Extractions:
         )
         name = f"{request.parent}/extractions/{uuid.uuid4()}"
         ledger_type = _Preview if request.dry_run else store_clients.Ledger
-        distillation = Distillation(
+        windows = ActorWindows(
             store_clients.Feed(self._router, binding),
             ledger_type(self._router, binding.ledger_run(name), call.principal.uid),
             self._distillers,
@@ -40,7 +40,7 @@ class Extractions:
             propose=False,
         )
         try:
-            return ExtractMemoriesResponse(name=name, entries=await _distil_whole(distillation, session))
+            return ExtractMemoriesResponse(name=name, entries=await _distil_whole(windows, session))
         except DistillerError as error:
             # Not UNAVAILABLE: the model has been asked several times, and clients would go on for minutes.
             raise FailedPrecondition(f"The session could not be distilled. {error}") from None
@@ -54,15 +54,15 @@ class Extractions:
             log.warning("extraction's progress not dropped", extra={"extraction": name, "status": error.status})
 
 
-async def _distil_whole(distillation: Distillation, session: FeedSession) -> list[ManagedMemoryEntry]:
+async def _distil_whole(windows: ActorWindows, session: FeedSession) -> list[ManagedMemoryEntry]:
     written: dict[str, ManagedMemoryEntry] = {}
     while True:
-        window = await distillation.next_window({session.uid: session.last_seq})
+        window = await windows.next_window({session.uid: session.last_seq})
         for step in window.steps:
             for name in step.deletes:
                 written.pop(name, None)
         written.update((entry.name, entry) for entry in window.entries)
-        if not distillation.result.more_remain:
+        if not windows.result.more_remain:
             return list(written.values())
 
 

@@ -25,7 +25,7 @@ async def open_pipeline(db: Database, pipeline_id: str, call: Call) -> Row:
     return row
 
 
-class Pipelines:
+class PipelineHandlers:
     def __init__(self, db: Database, router: Router) -> None:
         self._db = db
         self._router = router

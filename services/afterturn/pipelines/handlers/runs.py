@@ -20,7 +20,7 @@ from afterturn.v1.pipelines_pb2 import PipelineRun
 _RUN_ID = re.compile(r"[0-9]{1,18}")
 
 
-class Runs:
+class RunHandlers:
     def __init__(self, db: Database, router: Router, default_model: str) -> None:
         self._db = db
         self._router = router

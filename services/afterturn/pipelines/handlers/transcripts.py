@@ -9,7 +9,7 @@ from afterturn.v1 import pipelines_pb2 as pb
 from afterturn.v1.sessions_pb2 import ITEM_FORMAT_JSON, ListSessionItemsRequest, ListSessionItemsResponse, SessionItem
 
 
-class Transcripts:
+class TranscriptHandlers:
     def __init__(self, router: Router) -> None:
         self._router = router
 

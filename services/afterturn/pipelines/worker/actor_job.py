@@ -8,7 +8,7 @@ from afterturn.db.database import Database
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
-from afterturn.pipelines.actor_windows import Distillation, result_of
+from afterturn.pipelines.actor_windows import ActorWindows, result_of
 from afterturn.pipelines.ending import abort_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs
@@ -58,11 +58,11 @@ class ActorJob:
     async def _distil(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
         actor_id, pipeline_uid, dry_run = result.actor_id, run.binding.pipeline_uid, run.resource.dry_run
         feed = Feed(self._router, run.binding, run.policy.session_filter)
-        distillation = Distillation(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
+        windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
         last_seqs = await backlog.last_seqs(self._db, pipeline_uid, actor_id, read_ones_too=run.resource.from_start)
         turn_end = time.monotonic() + _TURN_SECONDS
         while run.tokens_left != 0 and time.monotonic() < turn_end:
-            window = await distillation.next_window(last_seqs)
+            window = await windows.next_window(last_seqs)
             if not (dry_run and result.state):
                 await backlog.mark_read(self._db, pipeline_uid, actor_id, window.reached)
             if window.gone:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from afterturn.db.database import Database
 from afterturn.distil.catalog import BUILTIN, Distillers
-from afterturn.distil.contract import Tally
+from afterturn.distil.contract import WorkCounts
 from afterturn.pipelines import store_clients
 from afterturn.pipelines.ending import end_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
@@ -75,7 +75,7 @@ class Steering:
             if await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
                 await runs.refresh_statistics(self._db)
             # A model without an endpoint fails the run even when nobody has anything new.
-            self._distillers.get(run.policy.model, Tally())
+            self._distillers.get(run.policy.model, WorkCounts())
         else:
             if run.resource.phase == PipelineRun.REVERT:
                 # A job that outlived a failed run must not write behind the revert.

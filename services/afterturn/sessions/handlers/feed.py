@@ -16,7 +16,7 @@ from afterturn.v1.access_pb2 import READ
 _MAX_CONTEXT = 20
 
 
-class SessionFeed:
+class FeedHandlers:
     def __init__(self, db: Database, stores: StoreCatalog) -> None:
         self._db = db
         self._stores = stores

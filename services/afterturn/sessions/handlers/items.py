@@ -17,7 +17,7 @@ from afterturn.sessions import ordering, session_names
 from afterturn.sessions.queries import items as queries
 from afterturn.sessions.queries.items import Append, SessionKey
 from afterturn.sessions.tails import ItemPage, Tails
-from afterturn.sessions.write_locks import Turns
+from afterturn.sessions.write_locks import WriteLocks
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
 
@@ -27,10 +27,10 @@ _SHARED_APPEND_BYTES = 32 * 1024
 
 
 class ItemHandlers:
-    def __init__(self, db: Database, stores: StoreCatalog, turns: Turns) -> None:
+    def __init__(self, db: Database, stores: StoreCatalog, locks: WriteLocks) -> None:
         self._db = db
         self._stores = stores
-        self._turns = turns
+        self._locks = locks
         self._tails = Tails(db)
         self._appends: Batcher[Append, Row] = Batcher(partial(queries.append, db, wait=False))
 
@@ -89,7 +89,7 @@ class ItemHandlers:
 
     async def ClearSessionItems(self, request: pb.ClearSessionItemsRequest, call: Call) -> Empty:
         async def clear(session: SessionKey, expected: int | None) -> Row | None:
-            async with self._turns.bulk:
+            async with self._locks.bulk:
                 return await queries.clear(self._db, session, expected)
 
         await self._write(request, call, clear)
@@ -103,7 +103,7 @@ class ItemHandlers:
 
         async def write(store: Store) -> tuple[SessionKey, Row]:
             session = (store.uid, session_id)
-            async with self._turns.writing(request.parent):
+            async with self._locks.writing(request.parent):
                 result = await statement(session, expected)
             if result is None:
                 raise session_names.missing(request.parent)

@@ -13,16 +13,16 @@ from afterturn.rpc.paging import FIRST_TIME, LAST_TIME, Page
 from afterturn.rpc.times import to_timestamp
 from afterturn.sessions import ordering, session_names
 from afterturn.sessions.queries import sessions as queries
-from afterturn.sessions.write_locks import Turns
+from afterturn.sessions.write_locks import WriteLocks
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
 
 
 class SessionHandlers:
-    def __init__(self, db: Database, stores: StoreCatalog, turns: Turns) -> None:
+    def __init__(self, db: Database, stores: StoreCatalog, locks: WriteLocks) -> None:
         self._db = db
         self._stores = stores
-        self._turns = turns
+        self._locks = locks
 
     async def CreateSession(self, request: pb.CreateSessionRequest, call: Call) -> pb.Session:
         store = await self._stores.open(request.parent, call.principal, WRITE)
@@ -51,19 +51,19 @@ class SessionHandlers:
         store = await self._stores.open(store_name, call.principal, WRITE)
         if not masks.resolve(request.update_mask, request.session):
             return _session(store, await queries.get(self._db, store, session_id))
-        async with self._turns.writing(request.session.name):
+        async with self._locks.writing(request.session.name):
             return _session(store, await queries.set_metadata(self._db, store, session_id, request.session.metadata))
 
     async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
         store_name, session_id = session_names.split(request.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
-        async with self._turns.writing(request.name), self._turns.bulk:
+        async with self._locks.writing(request.name), self._locks.bulk:
             await queries.delete(self._db, store, session_id, request.force)
         return Empty()
 
     async def ForkSession(self, request: pb.ForkSessionRequest, call: Call) -> pb.ForkSessionResponse:
         store = await self._stores.open(request.parent, call.principal, WRITE)
-        async with self._turns.bulk:
+        async with self._locks.bulk:
             fork = await queries.fork(self._db, store, request.session_id or str(uuid.uuid4()), request)
         return pb.ForkSessionResponse(session=_session(store, fork))
 
@@ -76,7 +76,7 @@ class SessionHandlers:
 
     async def EraseSessionActor(self, request: pb.EraseSessionActorRequest, call: Call) -> Empty:
         store = await self._stores.open(request.parent, call.principal, WRITE)
-        async with self._turns.bulk:
+        async with self._locks.bulk:
             await queries.erase_actor(self._db, store, request.actor_id)
         return Empty()
 

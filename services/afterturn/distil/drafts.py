@@ -23,7 +23,7 @@ _ROW = re.compile(r"\||\d{1,3}[.)] ")
 class Line:
     raw: str
     text: str
-    page: "Page"
+    draft: "EntryDraft"
     sources: list[LedgerSource] = field(default_factory=list)
     earliest: Moment = (0, 0)
     latest: Moment = (0, 0)
@@ -51,7 +51,7 @@ class Line:
 
 
 @dataclass(eq=False, slots=True)
-class Page:
+class EntryDraft:
     entry: ManagedMemoryEntry
     lines: list[Line] = field(default_factory=list)
     saved: object = None
@@ -80,9 +80,9 @@ class Page:
             bullet = _BULLET.match(last.raw) if last else None
             line.raw = f"{bullet[0] if bullet else ''}{line.text}\n"
         self.lines.insert(end, line)
-        line.page = self
+        line.draft = self
 
-    def inherit_description(self, emptied: "Page") -> None:
+    def inherit_description(self, emptied: "EntryDraft") -> None:
         """An agent's description can itself be a fact, so it outlives an entry that is merged away."""
         description = emptied.entry.description
         joined = f"{self.entry.description}; {description}".removeprefix("; ")
@@ -90,28 +90,28 @@ class Page:
             self.entry.description = joined
 
 
-class Notebook:
+class Drafts:
     def __init__(self, entries: Iterable[SourcedEntry], store: str, actor_id: str) -> None:
         self._store, self._actor_id = store, actor_id
-        self._pages = {(each.entry.session_id, each.entry.path): _read_page(each) for each in entries}
+        self._drafts = {(each.entry.session_id, each.entry.path): _read_draft(each) for each in entries}
 
     @property
-    def pages(self) -> list[Page]:
-        return list(self._pages.values())
+    def entries(self) -> list[EntryDraft]:
+        return list(self._drafts.values())
 
     def facts(self) -> Iterator[Line]:
-        return (line for page in self.pages for line in page.lines if line.text)
+        return (line for draft in self.entries for line in draft.lines if line.text)
 
-    def find(self, path: str, session_id: str = "") -> Page | None:
-        return self._pages.get((session_id, path))
+    def find(self, path: str, session_id: str = "") -> EntryDraft | None:
+        return self._drafts.get((session_id, path))
 
-    def open(self, path: str, session_id: str = "", description: str = "") -> Page:
+    def open(self, path: str, session_id: str = "", description: str = "") -> EntryDraft:
         """The entry at a path, made if need be. A pinned one gives way to its next part."""
         for free in chain([path], further_parts(path)):
-            page = self.find(free, session_id)
-            if not page or not page.entry.pinned:
+            draft = self.find(free, session_id)
+            if not draft or not draft.entry.pinned:
                 break
-        if page is None:
+        if draft is None:
             entry = ManagedMemoryEntry(
                 name=f"{self._store}/entries/{uuid4()}",
                 actor_id=self._actor_id,
@@ -119,28 +119,28 @@ class Notebook:
                 session_id=session_id,
                 description=description[:_DESCRIPTION_CHARS],
             )
-            page = self._pages[session_id, free] = Page(entry)
-        return page
+            draft = self._drafts[session_id, free] = EntryDraft(entry)
+        return draft
 
     def take_step(self) -> CommitStep:
         """The writes that store everything done since the last step."""
         step = CommitStep()
-        for key, page in list(self._pages.items()):
-            if page.state == page.saved:
+        for key, draft in list(self._drafts.items()):
+            if draft.state == draft.saved:
                 continue
-            if page.facts:
-                step.writes.append(_write(page))
-                page.saved = page.state
+            if draft.facts:
+                step.writes.append(_write(draft))
+                draft.saved = draft.state
                 continue
-            if page.saved:
-                step.deletes[page.entry.name] = page.entry.etag
-            del self._pages[key]
+            if draft.saved:
+                step.deletes[draft.entry.name] = draft.entry.etag
+            del self._drafts[key]
         return step
 
 
-def _read_page(stored: SourcedEntry) -> Page:
-    page = Page(ManagedMemoryEntry())
-    page.entry.CopyFrom(stored.entry)
+def _read_draft(stored: SourcedEntry) -> EntryDraft:
+    draft = EntryDraft(ManagedMemoryEntry())
+    draft.entry.CopyFrom(stored.entry)
     sources = {fact.text: list(fact.sources) for fact in stored.facts}
     written = (stored.entry.create_time.ToNanoseconds(), 0), (stored.entry.update_time.ToNanoseconds(), 0)
     blocks = fact_lines.blocks(stored.entry.content)
@@ -148,16 +148,16 @@ def _read_page(stored: SourcedEntry) -> Page:
     # A lone heading at the top is a title, not a section.
     is_title = len(headings) == 1 and headings[0] is next(block for block in blocks if block.raw.strip())
     for block in blocks:
-        line = Line(block.raw.removesuffix("\n") + "\n", block.text, page, list(sources.get(block.text, ())), *written)
+        line = Line(block.raw.removesuffix("\n") + "\n", block.text, draft, list(sources.get(block.text, ())), *written)
         line.is_heading, line.heading = block.is_heading, "" if is_title else block.heading
         if line.sources:
             line.earliest = line.latest = (max(source.event_time.ToNanoseconds() for source in line.sources), 0)
-        page.lines.append(line)
-    for above, line in pairwise(page.lines):
+        draft.lines.append(line)
+    for above, line in pairwise(draft.lines):
         if above.raw.strip() and line.raw.strip() and not (above.is_heading or line.is_heading):
             above.leads = line.follows = _continues(above, line)
-    page.saved = page.state
-    return page
+    draft.saved = draft.state
+    return draft
 
 
 def _continues(above: Line, line: Line) -> bool:
@@ -174,8 +174,8 @@ def _is_open_fence(line: Line) -> bool:
     return line.text.startswith(("```", "~~~")) and len(fact_lines.blocks(line.raw + "x")) == 1
 
 
-def _write(page: Page) -> SourcedEntry:
-    write = SourcedEntry(entry=page.entry)
-    write.entry.content = page.content
-    write.facts.extend(LedgerFact(text=line.text, sources=line.sources) for line in page.lines if line.sources)
+def _write(draft: EntryDraft) -> SourcedEntry:
+    write = SourcedEntry(entry=draft.entry)
+    write.entry.content = draft.content
+    write.facts.extend(LedgerFact(text=line.text, sources=line.sources) for line in draft.lines if line.sources)
     return write
