@@ -28,6 +28,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/buf lint $(DESCRIPTORS) --config protos/buf.yaml --path afterturn
 
 format: .venv/.dev

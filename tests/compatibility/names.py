@@ -34,7 +34,9 @@ def _settings():
         importlib.import_module(module)
     # The commands read these themselves.
     yield from (f"setting AFTERTURN_{name}" for name in ("DATA_DIR", "SOURCE_TOKEN", "TOKEN", "URL"))
-    for group in Environment.__subclasses__():
+    groups = Environment.__subclasses__()
+    for group in groups:
+        groups += group.__subclasses__()
         yield from (f"setting AFTERTURN_{name.upper()}" for name in group.model_fields)
 
 

@@ -3,13 +3,13 @@
 from afterturn.access import queries, tokens
 from afterturn.access.call import SYSTEM, Credentials, Principal
 from afterturn.access.recent import Recent
+from afterturn.access.settings import OidcSettings
 from afterturn.db.database import Database, Row
 from afterturn.errors import PermissionDenied, Unauthenticated
-from afterturn.server.settings import ServerSettings
 
 
 class Authenticator:
-    def __init__(self, db: Database, settings: ServerSettings) -> None:
+    def __init__(self, db: Database, settings: OidcSettings) -> None:
         self._db = db
         self._oidc = None
         if settings.oidc_issuer:

@@ -11,8 +11,8 @@ from typing import Any
 import aiohttp
 import jwt
 
+from afterturn.access.settings import OidcSettings
 from afterturn.errors import Unauthenticated, Unavailable
-from afterturn.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ MIN_SECONDS_BETWEEN_FETCHES = 10
 
 
 class OidcVerifier:
-    def __init__(self, issuer: str, settings: ServerSettings, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, issuer: str, settings: OidcSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self._issuer = issuer
         self._settings = settings
         self._clock = clock

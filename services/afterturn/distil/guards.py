@@ -13,6 +13,7 @@ from afterturn.distil import wording
 from afterturn.distil.contract import Candidate, Turn
 from afterturn.transcripts.secrets import holds_secret
 from afterturn.transcripts.sentences import SENTENCE_CHARS, clause_spans, split_sentences
+from afterturn.transcripts.words import NEGATION
 
 FACT_CHARS = 2 * SENTENCE_CHARS
 
@@ -129,11 +130,11 @@ def _fair_numbers(evidence: str, said_on: date) -> set[int]:
 
 def _loses_negation(fact: str, cited: str) -> bool:
     """Whether the fact is just a denied clause with the denial left out."""
-    if wording.NEGATION.search(fact):
+    if NEGATION.search(fact):
         return False
     stated = set(wording.stems(fact))
     for start, end in clause_spans(cited, 0, len(cited)):
-        if denial := wording.NEGATION.search(cited, start, end):
+        if denial := NEGATION.search(cited, start, end):
             denied = wording.stems(cited[denial.end() : end])
             if denied and denied[0] in stated and stated <= set(denied):
                 return True

@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from afterturn.errors import InvalidArgument
 
@@ -41,15 +40,6 @@ def parse(text: str) -> list[Term]:
         terms.append(Term(found["column"] or "metadata", _unquote(found["value"]), _unquote(found["key"] or "")))
         position, more = found.end(), bool(found["more"])
     return terms
-
-
-def to_sql(terms: list[Term], first_parameter: int) -> tuple[str, list[Any]]:
-    """Conditions on the session `s`, each beginning with AND, and their parameters."""
-    conditions, parameters = "", list[Any]()
-    for number, term in enumerate(terms, first_parameter):
-        conditions += f" AND s.{term.column} {'@>' if term.column == 'metadata' else '='} ${number}"
-        parameters.append({term.key: term.value} if term.column == "metadata" else term.value)
-    return conditions, parameters
 
 
 def _unquote(text: str) -> str:

@@ -13,16 +13,6 @@ from google.protobuf.message_factory import GetMessageClass
 
 from afterturn import v1
 
-# The role whose address a service is reached at.
-ROLE_OF_SERVICE = {
-    "Principals": "sessions",
-    "SessionStore": "sessions",
-    "SessionFeed": "sessions",
-    "MemoryStore": "memory",
-    "MemoryLedger": "memory",
-    "MemoryPipeline": "pipelines",
-}
-
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Method:

@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from afterturn.access.authenticator import Authenticator
 from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, DeadlineExceeded, FailedPrecondition, Internal, Interrupted, Unavailable
-from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, ROLE_OF_SERVICE, Method
+from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, Method
 from afterturn.server.local_method import LocalMethod
 from afterturn.server.remote_method import RemoteMethod, RemoteRole
 from afterturn.telemetry import metrics, tracing
@@ -20,6 +20,16 @@ from afterturn.telemetry.logs import request_id
 
 Response = TypeVar("Response", bound=Message)
 Target = Callable[[Message, Credentials, float], Awaitable[Message]]
+
+# The role whose address a service is reached at.
+ROLE_OF_SERVICE = {
+    "Principals": "sessions",
+    "SessionStore": "sessions",
+    "SessionFeed": "sessions",
+    "MemoryStore": "memory",
+    "MemoryLedger": "memory",
+    "MemoryPipeline": "pipelines",
+}
 
 log = logging.getLogger(__name__)
 

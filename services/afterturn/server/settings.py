@@ -5,13 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, FilePath, SecretStr, model_validator
 
-from afterturn.environment import Environment
+from afterturn.access.settings import OidcSettings
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)]
 
 
-class ServerSettings(Environment):
+class ServerSettings(OidcSettings):
     host: str = "127.0.0.1"
     # 0 picks a free port, and None opens none.
     port: Port | None = 8080
@@ -32,12 +32,6 @@ class ServerSettings(Environment):
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
     tls_ca_file: FilePath | None = None
-
-    oidc_issuer: str | None = Field(default=None, pattern="^https://")
-    oidc_audience: str = "afterturn"
-    oidc_principal_claim: str = "sub"
-    oidc_ca_file: FilePath | None = None
-    oidc_token_file: FilePath | None = None
 
     max_concurrent_requests: int = Field(default=512, ge=1)
     max_buffered_mib: int = Field(default=128, ge=32)

@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from afterturn.distil.wording import NUMBER_WORDS
+from afterturn.transcripts.words import NUMBER_WORDS
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _ENGLISH_DAYS = {

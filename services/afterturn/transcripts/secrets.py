@@ -9,8 +9,8 @@ from itertools import groupby
 from cachetools import cached
 from kingfisher_sdk import Scanner
 
-from afterturn.distil.wording import NEGATION
 from afterturn.transcripts.sentences import Span, clause_spans, sentence_spans
+from afterturn.transcripts.words import NEGATION
 
 _PASSWORD = (
     r"(?:\b(?:pass ?(?:word|phrase|code)|passwd|pwd?|(?-i:PIN)(?: code| number)?|pin (?:code|number)|(?<=my )pin|cvv"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import Stemmer
 
-from afterturn.distil.wording import NUMBER_WORDS
+from afterturn.transcripts.words import NUMBER_WORDS
 
 
 def _rule(pattern: str) -> re.Pattern[str]:

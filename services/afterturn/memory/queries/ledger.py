@@ -19,7 +19,8 @@ _POSITION = """
 _FORGOTTEN = """
     SELECT fingerprint FROM memory.forgotten_sources f WHERE actor_uid = a.uid
     AND NOT EXISTS (SELECT FROM memory.changes WHERE uid = f.change_uid AND reverted)"""
-# A new run is in no statistics. Given a plain join, the planner would read all its rows for every actor.
+# The planner's statistics have no rows of a run that has just begun, so with a plain join it would expect none and
+# read all the run's progress for every actor. LIMIT 1 makes it look up the one row.
 _ACTOR = """
     memory.actors a
     LEFT JOIN LATERAL (SELECT * FROM memory.progress WHERE run = $4 AND actor_uid = a.uid LIMIT 1) p ON true

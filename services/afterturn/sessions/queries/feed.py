@@ -2,6 +2,7 @@
 
 from afterturn.db.database import Queryable, Row
 from afterturn.formats import session_filter
+from afterturn.sessions.queries import filters
 from afterturn.sessions.queries.items import page_sql
 
 _CONTEXT_ITEM_BYTES = 256 * 1024
@@ -33,7 +34,7 @@ async def forget_foreign_stamps(db: Queryable, store_uid: int) -> None:
 async def changed_sessions(
     db: Queryable, store_uid: int, terms: list[session_filter.Term], after_xid: int, after_uid: int, limit: int
 ) -> list[Row]:
-    conditions, parameters = session_filter.to_sql(terms, first_parameter=5)
+    conditions, parameters = filters.to_sql(terms, first_parameter=5)
     return await db.fetch(
         f"""SELECT uid, session_id, actor_id, last_seq, copied_seq, last_activity_time, change_xid
             FROM sessions.sessions s
@@ -48,7 +49,7 @@ async def changed_sessions(
 
 
 async def matching_session(db: Queryable, store_uid: int, uid: int, terms: list[session_filter.Term]) -> Row | None:
-    conditions, parameters = session_filter.to_sql(terms, first_parameter=3)
+    conditions, parameters = filters.to_sql(terms, first_parameter=3)
     query = f"SELECT * FROM sessions.sessions s WHERE uid = $1 AND store_uid = $2 {conditions}"
     return await db.fetchrow(query, uid, store_uid, *parameters)
 

@@ -11,6 +11,7 @@ from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Key
 from afterturn.sessions import session_names
 from afterturn.sessions.item_forms import parse_item_id
+from afterturn.sessions.queries import filters
 from afterturn.v1 import sessions_pb2 as pb
 
 
@@ -64,7 +65,7 @@ async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSess
 async def page(
     db: Queryable, store: Store, terms: list[session_filter.Term], column: str, descending: bool, after: Key, limit: int
 ) -> list[Row]:
-    conditions, parameters = session_filter.to_sql(terms, first_parameter=5)
+    conditions, parameters = filters.to_sql(terms, first_parameter=5)
     beyond, direction = ("<", "DESC") if descending else (">", "ASC")
     return await db.fetch(
         f"""SELECT * FROM sessions.sessions s WHERE store_uid = $1 AND ({column}, uid) {beyond} ($2, $3) {conditions}

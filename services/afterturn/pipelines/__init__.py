@@ -1,0 +1,1 @@
+"""Memory pipelines: their API, and the workers that carry out their runs."""
