@@ -69,6 +69,12 @@ class Candidate:
     path: str
     description: str = ""
     """For the entry, should this fact be the one that creates it."""
+    expire_time: datetime | None = None
+    """When something that is plainly temporary stops being true."""
+    standing: bool | None = None
+    """Whether it belongs in every context. None leaves that to `builtin`'s judgement."""
+    takes_back: bool = False
+    """It is no fact: the user withdraws something said earlier. It is shown for merging, and never stored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +89,8 @@ class Fact:
     is_new: bool
     heading: str = ""
     """The section that it stands in, if its entry has several."""
+    takes_back: bool = False
+    """As in `Candidate`. Only `Retract.by` may name it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +120,14 @@ class Supersede:
 
 
 @dataclass(frozen=True, slots=True)
+class Retract:
+    """The user's later words, `by`, withdraw `fact`. It goes, and its sources never bring it back."""
+
+    fact: int
+    by: int
+
+
+@dataclass(frozen=True, slots=True)
 class Move:
     """Files a fact under another path. An entry that loses its last fact is deleted."""
 
@@ -120,7 +136,7 @@ class Move:
     description: str = ""
 
 
-Operation = Duplicate | Supersede | Move
+Operation = Duplicate | Supersede | Retract | Move
 
 
 class Distiller(Protocol):
