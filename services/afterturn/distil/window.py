@@ -1,7 +1,5 @@
 """Gathers as much of an actor's new conversation as one model call can read."""
 
-import hashlib
-import re
 from collections import deque
 from dataclasses import dataclass, field, replace
 from datetime import UTC
@@ -10,6 +8,7 @@ from afterturn.distil.contract import Sentence, Turn
 from afterturn.distil.wording import estimate_tokens
 from afterturn.transcripts import Kind, Message, read_item
 from afterturn.transcripts.dates import resolve_dates
+from afterturn.transcripts.fingerprints import message_fingerprint, sentence_fingerprint
 from afterturn.transcripts.secrets import SecretFilter
 from afterturn.v1.memory_ledger_pb2 import LedgerSource, ReadActorResponse
 from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession, ReadItemsResponse
@@ -23,8 +22,6 @@ _CONTEXT_CHARS = 600
 _LINE_TOKENS = 6
 # The facts of a window must fit into the merging call, beside the stored ones.
 _TOKENS_PER_FACT = 50
-# An id such as "1" or "msg-12" starts again in every conversation.
-_COUNTER = re.compile(r"\D{0,15}\d{0,5}")
 
 
 @dataclass(slots=True)
@@ -84,7 +81,7 @@ class Window:
         unseen = [
             message.text
             for message in messages
-            if message.kind is Kind.USER and _fingerprint(session, item, message) not in self._seen
+            if message.kind is Kind.USER and message_fingerprint(session, item, message) not in self._seen
         ]
         if not self.excerpts or not unseen:
             return True
@@ -106,7 +103,7 @@ class Window:
                 self._context.append((turn, b""))
             if message.kind is not Kind.USER:
                 continue
-            fingerprint = _fingerprint(session, item, message)
+            fingerprint = message_fingerprint(session, item, message)
             if before_erasure and fingerprint not in self._erased:
                 self._erased.add(fingerprint)
                 self.erased_messages.append(fingerprint)
@@ -144,7 +141,7 @@ class Window:
             sentences.append(Sentence(len(excerpt.sources) + 1, quote, text))
             source = excerpt.sources[sentences[-1].number] = LedgerSource(quote=quote)
             source.MergeFrom(origin)
-            source.fingerprint = _digest(fingerprint, quote.encode())
+            source.fingerprint = sentence_fingerprint(fingerprint, quote)
         self._end_turn(turn, sentences)
 
     def _end_turn(self, turn: Turn, sentences: list[Sentence]) -> None:
@@ -155,18 +152,8 @@ class Window:
 
     def _quotes(self, turn: Turn, fingerprint: bytes) -> list[str]:
         quotes = self._secrets.safe_sentences(_ends(turn.text, MESSAGE_CHARS, "\n"))
-        return [quote for quote in quotes if _digest(fingerprint, quote.encode()) not in self._forgotten]
+        return [quote for quote in quotes if sentence_fingerprint(fingerprint, quote) not in self._forgotten]
 
 
 def _ends(text: str, limit: int, gap: str) -> str:
     return text if len(text) <= limit else text[: limit // 2] + gap + text[-limit // 2 :]
-
-
-def _fingerprint(session: FeedSession, item: FeedItem, message: Message) -> bytes:
-    if not _COUNTER.fullmatch(message.id):
-        return _digest(message.id.encode(), message.text.encode())
-    return _digest(f"{session.uid} {message.id or item.position}".encode(), message.text.encode())
-
-
-def _digest(*parts: bytes) -> bytes:
-    return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()

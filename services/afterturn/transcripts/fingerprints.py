@@ -1,0 +1,27 @@
+"""Short digests by which memory recognises what it has read, or was told to forget, without keeping the words.
+
+Stored fingerprints outlive releases, so what goes into one must never change.
+"""
+
+import hashlib
+import re
+
+from afterturn.transcripts.message import Message
+from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession
+
+# An id such as "1" or "msg-12" starts again in every conversation.
+_COUNTER = re.compile(r"\D{0,15}\d{0,5}")
+
+
+def message_fingerprint(session: FeedSession, item: FeedItem, message: Message) -> bytes:
+    if not _COUNTER.fullmatch(message.id):
+        return _digest(message.id.encode(), message.text.encode())
+    return _digest(f"{session.uid} {message.id or item.position}".encode(), message.text.encode())
+
+
+def sentence_fingerprint(message_fingerprint: bytes, quote: str) -> bytes:
+    return _digest(message_fingerprint, quote.encode())
+
+
+def _digest(*parts: bytes) -> bytes:
+    return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()
