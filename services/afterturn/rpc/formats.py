@@ -1,7 +1,9 @@
-"""The forms that ids and paths must have."""
+"""The forms that ids, paths and other text in a request must have."""
 
 import re
+import zoneinfo
 from collections.abc import Callable
+from functools import cache
 
 from afterturn.formats import json_text
 from afterturn.v1 import options_pb2 as options
@@ -15,6 +17,16 @@ _CONTROL = r"\x00-\x1f\x7f-\x9f"
 def _matching(pattern: str, expectation: str) -> Format:
     matches = re.compile(pattern).fullmatch
     return lambda text: None if matches(text) else expectation
+
+
+@cache
+def _time_zones() -> set[str]:
+    # Debian adds "localtime", which means something else on each machine.
+    return zoneinfo.available_timezones() - {"localtime"}
+
+
+def _time_zone_problem(text: str) -> str | None:
+    return None if not text or text in _time_zones() else "must be an IANA time zone name, such as 'Europe/Prague'"
 
 
 FORMATS: dict[int, Format] = {
@@ -33,4 +45,5 @@ FORMATS: dict[int, Format] = {
         "must begin with '/' and have no empty, '.' or '..' segment and no control character",
     ),
     options.JSON_TEXT: json_text.problem,
+    options.TIME_ZONE: _time_zone_problem,
 }

@@ -39,6 +39,8 @@ class _TextFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TextFormat
     """Begins with "/" and has no empty, "." or ".." segment and no control character."""
     JSON_TEXT: _TextFormat.ValueType  # 6
     """One JSON value, nested at most 200 deep."""
+    TIME_ZONE: _TextFormat.ValueType  # 7
+    """A name in the IANA time zone database, such as "Europe/Prague". Empty text passes."""
 
 class TextFormat(_TextFormat, metaclass=_TextFormatEnumTypeWrapper):
     """Forms of text."""
@@ -57,6 +59,8 @@ ENTRY_PATH: TextFormat.ValueType  # 5
 """Begins with "/" and has no empty, "." or ".." segment and no control character."""
 JSON_TEXT: TextFormat.ValueType  # 6
 """One JSON value, nested at most 200 deep."""
+TIME_ZONE: TextFormat.ValueType  # 7
+"""A name in the IANA time zone database, such as "Europe/Prague". Empty text passes."""
 Global___TextFormat: _TypeAlias = TextFormat  # noqa: Y015
 
 @_typing.final
