@@ -1,7 +1,12 @@
-"""Applies a schema's numbered SQL files, each once, however many replicas start together."""
+"""Applies a schema's numbered files, each once, however many replicas start together.
+
+A file is SQL, or a Python module whose `migrate(connection)` does what SQL cannot.
+"""
 
 import logging
+from importlib import import_module
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import asyncpg
 
@@ -31,7 +36,10 @@ async def migrate(db: Database, schema: str) -> None:
                         version integer PRIMARY KEY, apply_time timestamptz NOT NULL DEFAULT now())"""
             )
             for version, script in await _pending(connection, schema):
-                await connection.execute(script)
+                if script.name.endswith(".py"):
+                    await import_module(f"afterturn.{schema}.migrations.{script.name[:-3]}").migrate(connection)
+                else:
+                    await connection.execute(script.read_text("utf-8"))
                 await connection.execute(f"INSERT INTO {schema}.migrations (version) VALUES ($1)", version)
                 log.info("migrated", extra={"schema": schema, "version": version})
     except asyncpg.PostgresError as error:
@@ -46,11 +54,11 @@ async def require_migrated(db: Database, schema: str) -> None:
         raise SetupError(f"The schema {schema} is older than this release. Run `afterturn migrate`.")
 
 
-async def _pending(db: Queryable, schema: str) -> list[tuple[int, str]]:
+async def _pending(db: Queryable, schema: str) -> list[tuple[int, Traversable]]:
     exists = "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = 'migrations')"
     applied = []
     if await db.fetchval(exists, schema):
         applied = [row["version"] for row in await db.fetch(f"SELECT version FROM {schema}.migrations")]
-    scripts = (file for file in (files("afterturn") / schema / "migrations").iterdir() if file.name.endswith(".sql"))
+    scripts = (file for file in (files("afterturn") / schema / "migrations").iterdir() if file.name[0].isdigit())
     numbered = {int(file.name.partition("_")[0]): file for file in scripts}
-    return [(version, numbered[version].read_text("utf-8")) for version in sorted(numbered) if version not in applied]
+    return [(version, numbered[version]) for version in sorted(numbered) if version not in applied]
