@@ -52,7 +52,10 @@ class ActorIndex:
         self._labels = KeywordIndex([entry.label for entry in entries])
         self._embedded = np.flatnonzero([passage.digest in vectors for passage in self.passages])
         rows = [vectors[self.passages[row].digest] for row in self._embedded]
-        self._meaning = MeaningIndex(np.array(rows, dtype=np.float32)) if rows else None
+        self._meaning = MeaningIndex() if rows else None
+        if self._meaning:
+            self._meaning.grow(len(rows))
+            self._meaning.put(np.arange(len(rows)), np.array(rows, dtype=np.float32))
         breaks = [abs(one.create_time - other.create_time) > SAME_OCCASION for one, other in pairwise(entries)]
         self._occasions = np.cumsum([0, *breaks])[self.entry_rows]
 
