@@ -40,6 +40,7 @@ async def test_a_wrong_key_fails_the_run_without_trying_every_actor(rest, model,
     run = await rest.run(pipeline, "FAILED")
     assert "AFTERTURN_LLM_API_KEY" in run["error"] and len(model.prompts) == 1
     assert {result["state"] for result in (await results(rest, run["name"])).values()} == {"DEFERRED"}
+    assert counts(run, "actors_deferred", "actors_skipped") == (30, 30)
 
 
 async def test_a_model_without_an_endpoint_fails_the_run_and_names_the_variable(database_url):
@@ -89,3 +90,14 @@ async def test_an_admin_without_read_sees_results_but_no_changes(rest, model):
     run = (await owner.run(await owner.pipeline(sessions, memory)))["name"]
     result = (await results(owner, run))["a"]
     assert result.pop("changes") and (await results(rest, run))["a"] == result
+
+
+async def test_a_failure_stays_on_record_through_a_revert(rest, model, sessions, memory, pipeline):
+    await rest.session(sessions, "unlucky", user(TORTOISE))
+    await rest.session(sessions, "lucky", user(PARROT))
+    model.script = lambda prompt: "" if "Zorblat" in prompt.text else keep_everything(prompt)
+    run = await rest.run(pipeline, "FAILED")
+    reverting = await rest("POST", f"{run['name']}:revert", {})
+    reverted = await rest.finished(run["name"])
+    assert reverted["state"] == "SUCCEEDED" and await rest.entries(memory, "lucky") == []
+    assert {(each["outcome"], each["error"]) for each in (run, reverting, reverted)} == {("FAILED", run["error"])}

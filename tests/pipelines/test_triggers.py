@@ -88,6 +88,23 @@ async def test_always_on_runs_for_ten_items_or_a_quiet_half_hour(rest, sessions,
     assert len(await clock.look()) == 2
 
 
+async def test_the_policy_says_when_an_actor_is_due(rest, sessions, pipeline, clock):
+    await set_policy(rest, pipeline, trigger="ALWAYS_ON", min_new_items=2, quiet_period="600.000000001s")
+    await rest.session(sessions, "quiet", user(PARROT))
+    await rest.session(sessions, "busy", user(TORTOISE), assistant("Noted."))
+    (run,) = await clock.look()
+    assert list(await results(rest, run["name"])) == ["busy"]
+    await clock.rewind("backlog", "last_activity_time", minutes=10)
+    assert list(await results(rest, (await clock.look())[1]["name"])) == ["quiet"]
+
+
+@pytest.mark.parametrize(
+    "policy", [{"min_new_items": -1}, {"quiet_period": "4s"}, {"quiet_period": "0s"}, {"quiet_period": "99999999999s"}]
+)
+async def test_thresholds_that_make_no_sense_are_refused(rest, pipeline, policy):
+    assert await rest.refusal("PATCH", pipeline, {"dreamer_policy": policy}) == "400 INVALID_PARAMETER_VALUE"
+
+
 @pytest.mark.parametrize("status", [400, 401], ids=["actor", "run"])
 async def test_failures_back_off_up_to_a_day(rest, model, sessions, pipeline, clock, status):
     model.script = lambda prompt: Refusal(status)

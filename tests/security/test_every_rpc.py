@@ -71,6 +71,7 @@ RULES = [
     (MANAGERS, "POST", "$run:apply", {}),
     (MANAGERS, "POST", "$run:revert", {}),
     (MANAGERS, "POST", "$pipeline/run", {}),
+    (MANAGERS, "POST", "$pipeline:distil", {"actor_id": "ana"}),
     (MANAGERS, "DELETE", "$pipeline", None),
     (WRITERS, "POST", "$session/extractions", {"memory_store": "$memory", "dry_run": True}),
     (WRITERS, "POST", "$sessions/sessions", {"actor_id": "ana"}),

@@ -7,10 +7,12 @@ from prometheus_client import Counter
 
 from afterturn.db.database import Database
 from afterturn.pipelines.jobs import JobQueue
-from afterturn.pipelines.queries import runs
+from afterturn.pipelines.queries import actors, runs
 from afterturn.pipelines.records import Run
 
 RUNS_ENDED = Counter("afterturn_pipeline_runs_total", "Runs that this process ended.", ["state"])
+
+_FAILURES_NAMED = 5
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +23,17 @@ async def end_run(db: Database, run: Run, state: str, error: str = "", notices: 
         RUNS_ENDED.labels(state).inc()
         level = logging.WARNING if error else logging.INFO
         log.log(level, "run ended", extra={"run": run.resource.name, "state": state})
+
+
+async def finish_run(db: Database, run: Run, notices: Sequence[str] = ()) -> None:
+    """Ends a run that has no more to do. It has failed if any of its actors has."""
+    failures = await actors.failures(db, run, _FAILURES_NAMED)
+    if not failures:
+        await end_run(db, run, "SUCCEEDED", notices=notices)
+        return
+    total = failures[0]["total"]
+    causes = " ".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
+    await end_run(db, run, "FAILED", f"{total:,} {'actor' if total == 1 else 'actors'} failed. {causes}", notices)
 
 
 async def abort_run(db: Database, run: Run, state: str, error: str = "") -> None:

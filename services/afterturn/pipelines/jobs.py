@@ -10,7 +10,7 @@ from pgqueuer.db import AsyncpgPoolDriver
 from pgqueuer.domain.settings import DBSettings
 from pgqueuer.queries import Queries
 
-from afterturn.db.database import Database
+from afterturn.db.database import Database, Row
 from afterturn.pipelines.records import Run
 
 _NAMES = DBSettings(db_schema="pipelines")
@@ -55,9 +55,8 @@ class JobQueue:
 
     async def add(self, entrypoint: Entrypoint, keys: Sequence[str]) -> int:
         """Queues those that are not already queued or running, and returns how many that was."""
-        live = await self._db.fetch(f"{_LIVE} AND dedupe_key = ANY($1)", keys)
-        live_keys = {row["dedupe_key"] for row in live}
-        new = [key for key in keys if key not in live_keys]
+        live = await self._live(keys)
+        new = [key for key in keys if key not in live]
         if new:
             await self._queries.enqueue(
                 [entrypoint.value] * len(new),
@@ -70,6 +69,13 @@ class JobQueue:
 
     async def steer(self, run: Run) -> None:
         await self.add(Entrypoint.STEER, [RunJob(run.id, run.round).key])
+
+    async def keep_going(self, running: Sequence[Row]) -> None:
+        """Gives a steering job to each of these runs that has lost its own, so that none is ever stuck."""
+        jobs = [RunJob(run["id"], run["round"], run["only_actor"]) for run in running]
+        # A run for one actor needs none while that actor has a job.
+        live = await self._live([job.key for job in jobs])
+        await self.add(Entrypoint.STEER, [RunJob(job.run_id, job.round).key for job in jobs if job.key not in live])
 
     async def has_actor_jobs(self, run: Run) -> bool:
         return bool(await self._actor_jobs(run))
@@ -88,6 +94,10 @@ class JobQueue:
     async def clear_log(self) -> None:
         """PgQueuer logs three rows for each job and never removes them. Runs keep what is worth keeping."""
         await self._queries.clear_queue_log([entrypoint.value for entrypoint in Entrypoint])
+
+    async def _live(self, keys: Sequence[str]) -> set[str]:
+        rows = await self._db.fetch(f"{_LIVE} AND dedupe_key = ANY($1)", keys) if keys else []
+        return {row["dedupe_key"] for row in rows}
 
     async def _actor_jobs(self, run: Run) -> list[Any]:
         rows = await self._db.fetch(f"{_LIVE} AND dedupe_key LIKE $1 || '_%'", RunJob(run.id, run.round).key)

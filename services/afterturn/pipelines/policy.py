@@ -8,10 +8,10 @@ from afterturn.errors import InvalidArgument
 from afterturn.formats import session_filter
 from afterturn.v1.pipelines_pb2 import DreamerPolicy
 
-# ALWAYS_ON distils an actor with this many new items, or with any after this much quiet.
-DUE_ITEMS = 10
-DUE_QUIET = timedelta(minutes=30)
+DEFAULT_MIN_NEW_ITEMS = 10
+DEFAULT_QUIET_PERIOD = timedelta(minutes=30)
 
+_QUIET_SECONDS = range(5, 365 * 24 * 3600 + 1)
 _DEFAULT_PERIOD = timedelta(hours=24)
 _CRON_FIELDS = 5
 
@@ -21,6 +21,11 @@ def settle(policy: DreamerPolicy) -> None:
     policy.trigger = policy.trigger or DreamerPolicy.MANUAL_ONLY
     if policy.max_tokens_per_run < 0:
         raise InvalidArgument("dreamer_policy.max_tokens_per_run must not be negative. Leave it out for no cap.")
+    if policy.min_new_items < 0:
+        raise InvalidArgument("dreamer_policy.min_new_items must not be negative. Leave it out for 10.")
+    quiet = policy.quiet_period
+    if policy.HasField("quiet_period") and not (quiet.seconds in _QUIET_SECONDS and 0 <= quiet.nanos < 10**9):
+        raise InvalidArgument('dreamer_policy.quiet_period must be from "5s" to 365 days. Leave it out for "1800s".')
     if policy.schedule:
         _next_match(policy.schedule, datetime.now(UTC))
     try:

@@ -6,9 +6,10 @@ from typing import Any, Self
 from google.protobuf import json_format
 
 from afterturn.db.database import Row
+from afterturn.pipelines import notices
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1.memory_ledger_pb2 import LedgerRun
-from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, Pipeline, PipelineRun, RunStats
+from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, Pipeline, PipelineRun, RefusedItem, RunStats
 
 PIPELINES = "memory-pipelines"
 
@@ -17,6 +18,8 @@ WORK_COUNTERS = (
     "sessions_read",
     "items_read",
     "items_unreadable",
+    "items_refused",
+    "items_in_other_languages",
     "entries_added",
     "entries_updated",
     "entries_deleted",
@@ -25,7 +28,7 @@ WORK_COUNTERS = (
     "input_tokens",
     "output_tokens",
 )
-ACTOR_COUNTERS = ("actors_total", "actors_succeeded", "actors_failed", "actors_skipped")
+ACTOR_COUNTERS = ("actors_total", "actors_succeeded", "actors_failed", "actors_skipped", "actors_deferred")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,9 @@ class Binding:
 @dataclass(frozen=True, slots=True)
 class Run:
     id: int
+    # Counts the times that it has been RUNNING: 1 while it distils, and one more for each apply or revert.
     round: int
+    # Whether this round's actors have been chosen.
     planned: bool
     binding: Binding
     policy: DreamerPolicy
@@ -71,7 +76,8 @@ class Run:
             name=run_name(row),
             state=row["state"],
             phase=row["phase"],
-            error=row["error"],
+            error=" ".join(filter(None, (row["first_error"], row["error"]))),
+            actor_id=row["only_actor"],
             notices=row["notices"],
             model=policy.model,
             trigger=row["trigger"],
@@ -82,8 +88,13 @@ class Run:
             end_time=to_timestamp(row["end_time"]),
         )
         if resource.state != PipelineRun.RUNNING:
-            # Whoever is still pending has been deferred.
-            resource.stats.actors_skipped = row["actors_total"] - row["actors_succeeded"] - row["actors_failed"]
+            never_reached = row["actors_total"] - row["actors_succeeded"] - row["actors_failed"] - row["actors_skipped"]
+            resource.stats.actors_skipped += never_reached
+            resource.stats.actors_deferred += never_reached
+        outcome = row["first_state"] if row["round"] > 1 else row["state"]
+        if outcome not in (None, "RUNNING"):
+            resource.outcome = PipelineRun.State.Value(outcome)
+        resource.notices.extend(notices.current(resource, row["model_trouble"]))
         binding = Binding.of(row, row["pipeline_uid"])
         return cls(row["id"], row["round"], row["planned"], binding, policy, row["trace"], resource)
 
@@ -125,8 +136,13 @@ def actor_result_from(row: Row, state: str) -> ActorResult:
         state=ActorResult.State.Value(state),
         error=row["error"],
         more_remain=row["more_remain"],
+        refused_items=[RefusedItem(**item) for item in row["refused_items"]],
         stats=RunStats(**{name: row[name] for name in WORK_COUNTERS}),
     )
+
+
+def refused_items_to_json(result: ActorResult) -> list[dict[str, Any]]:
+    return [json_format.MessageToDict(item, preserving_proto_field_name=True) for item in result.refused_items]
 
 
 def policy_to_json(policy: DreamerPolicy) -> dict[str, Any]:

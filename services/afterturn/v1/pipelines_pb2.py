@@ -26,12 +26,13 @@ from afterturn.v1 import memory_pb2 as afterturn_dot_v1_dot_memory__pb2
 from afterturn.v1 import options_pb2 as afterturn_dot_v1_dot_options__pb2
 from google.api import annotations_pb2 as google_dot_api_dot_annotations__pb2
 from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from google.protobuf import field_mask_pb2 as google_dot_protobuf_dot_field__mask__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x61\x66terturn/v1/pipelines.proto\x12\x0c\x61\x66terturn.v1\x1a\x19\x61\x66terturn/v1/memory.proto\x1a\x1a\x61\x66terturn/v1/options.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x91\x03\n\x08Pipeline\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12!\n\x0c\x64isplay_name\x18\x02 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12\x1c\n\rsession_store\x18\x03 \x01(\tB\x05\xe2\x41\x02\x02\x05\x12\x1b\n\x0cmemory_store\x18\x04 \x01(\tB\x05\xe2\x41\x02\x02\x05\x12\x39\n\x0e\x64reamer_policy\x18\x05 \x01(\x0b\x32\x1b.afterturn.v1.DreamerPolicyB\x04\xe2\x41\x01\x01\x12\x12\n\x04\x65tag\x18\x06 \x01(\tB\x04\xe2\x41\x01\x01\x12\x35\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x35\n\x0bupdate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x37\n\rnext_run_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x1d\n\x0f\x63reator_user_id\x18\n \x01(\tB\x04\xe2\x41\x01\x03\"\xc4\x02\n\rDreamerPolicy\x12\x1a\n\x05model\x18\x01 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12!\n\x0cinstructions\x18\x02 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\x90N\x12:\n\x07trigger\x18\x03 \x01(\x0e\x32#.afterturn.v1.DreamerPolicy.TriggerB\x04\xe2\x41\x01\x01\x12\x1d\n\x08schedule\x18\x04 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12$\n\x0esession_filter\x18\x05 \x01(\tB\x0c\xe2\x41\x01\x01\xca\xf3\x18\x04\x08\x80\x80\x01\x12 \n\x12max_tokens_per_run\x18\x06 \x01(\x03\x42\x04\xe2\x41\x01\x01\"Q\n\x07Trigger\x12\x17\n\x13TRIGGER_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMANUAL_ONLY\x10\x01\x12\r\n\tSCHEDULED\x10\x02\x12\r\n\tALWAYS_ON\x10\x03\"\xed\x04\n\x0bPipelineRun\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12\x34\n\x05state\x18\x02 \x01(\x0e\x32\x1f.afterturn.v1.PipelineRun.StateB\x04\xe2\x41\x01\x03\x12\x13\n\x05\x65rror\x18\x03 \x01(\tB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x32\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x13\n\x05model\x18\x06 \x01(\tB\x04\xe2\x41\x01\x03\x12+\n\x05stats\x18\x07 \x01(\x0b\x32\x16.afterturn.v1.RunStatsB\x04\xe2\x41\x01\x03\x12\x34\n\x05phase\x18\x08 \x01(\x0e\x32\x1f.afterturn.v1.PipelineRun.PhaseB\x04\xe2\x41\x01\x03\x12:\n\x07trigger\x18\t \x01(\x0e\x32#.afterturn.v1.DreamerPolicy.TriggerB\x04\xe2\x41\x01\x03\x12\x15\n\x07\x64ry_run\x18\n \x01(\x08\x42\x04\xe2\x41\x01\x03\x12\x18\n\nfrom_start\x18\x0b \x01(\x08\x42\x04\xe2\x41\x01\x03\x12\x15\n\x07notices\x18\x0c \x03(\tB\x04\xe2\x41\x01\x03\"U\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07RUNNING\x10\x01\x12\r\n\tSUCCEEDED\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x12\r\n\tCANCELLED\x10\x04\"A\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\n\n\x06\x44ISTIL\x10\x01\x12\t\n\x05\x41PPLY\x10\x02\x12\n\n\x06REVERT\x10\x03\"\x98\x05\n\x08RunStats\x12\x1a\n\rsessions_read\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\rentries_added\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x1c\n\x0f\x65ntries_updated\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x1c\n\x0f\x65ntries_deleted\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x1d\n\x10\x61\x63tors_succeeded\x18\x05 \x01(\x05H\x04\x88\x01\x01\x12\x1a\n\ractors_failed\x18\x06 \x01(\x05H\x05\x88\x01\x01\x12\x1b\n\x0e\x61\x63tors_skipped\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x19\n\x0c\x61\x63tors_total\x18\x08 \x01(\x05H\x07\x88\x01\x01\x12\x17\n\nitems_read\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x1d\n\x10items_unreadable\x18\n \x01(\x05H\t\x88\x01\x01\x12\x1b\n\x0e\x66\x61\x63ts_rejected\x18\x0b \x01(\x05H\n\x88\x01\x01\x12\x18\n\x0bmodel_calls\x18\x0c \x01(\x05H\x0b\x88\x01\x01\x12\x19\n\x0cinput_tokens\x18\r \x01(\x03H\x0c\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x0e \x01(\x03H\r\x88\x01\x01\x42\x10\n\x0e_sessions_readB\x10\n\x0e_entries_addedB\x12\n\x10_entries_updatedB\x12\n\x10_entries_deletedB\x13\n\x11_actors_succeededB\x10\n\x0e_actors_failedB\x11\n\x0f_actors_skippedB\x0f\n\r_actors_totalB\r\n\x0b_items_readB\x13\n\x11_items_unreadableB\x11\n\x0f_facts_rejectedB\x0e\n\x0c_model_callsB\x0f\n\r_input_tokensB\x10\n\x0e_output_tokens\"\xb8\x02\n\x0b\x41\x63torResult\x12\x10\n\x08\x61\x63tor_id\x18\x01 \x01(\t\x12.\n\x05state\x18\x02 \x01(\x0e\x32\x1f.afterturn.v1.ActorResult.State\x12\r\n\x05\x65rror\x18\x03 \x01(\t\x12%\n\x05stats\x18\x04 \x01(\x0b\x32\x16.afterturn.v1.RunStats\x12+\n\x07\x63hanges\x18\x05 \x03(\x0b\x32\x1a.afterturn.v1.MemoryChange\x12\x13\n\x0bmore_remain\x18\x06 \x01(\x08\"o\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\r\n\tSUCCEEDED\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x12\x0b\n\x07SKIPPED\x10\x04\x12\x0c\n\x08\x44\x45\x46\x45RRED\x10\x05\x12\x0c\n\x08\x43ONFLICT\x10\x06\"\xc3\x01\n\x0eTranscriptItem\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nevent_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x05turns\x18\x04 \x03(\x0b\x32\x1c.afterturn.v1.TranscriptTurn\x12\x12\n\nunreadable\x18\x05 \x01(\x08\"\xd9\x01\n\x0eTranscriptTurn\x12/\n\x04role\x18\x01 \x01(\x0e\x32!.afterturn.v1.TranscriptTurn.Role\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x11\n\ttool_name\x18\x03 \x01(\t\x12\x12\n\nmessage_id\x18\x04 \x01(\t\"a\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x08\n\x04USER\x10\x01\x12\r\n\tASSISTANT\x10\x02\x12\n\n\x06SYSTEM\x10\x03\x12\r\n\tTOOL_CALL\x10\x04\x12\x0f\n\x0bTOOL_RESULT\x10\x05\"T\n\x1b\x43reateMemoryPipelineRequest\x12\x35\n\x0fmemory_pipeline\x18\x01 \x01(\x0b\x32\x16.afterturn.v1.PipelineB\x04\xe2\x41\x01\x02\".\n\x18GetMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"O\n\x1aListMemoryPipelinesRequest\x12\x17\n\tpage_size\x18\x01 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"h\n\x1bListMemoryPipelinesResponse\x12\x30\n\x10memory_pipelines\x18\x01 \x03(\x0b\x32\x16.afterturn.v1.Pipeline\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8b\x01\n\x1bUpdateMemoryPipelineRequest\x12\x35\n\x0fmemory_pipeline\x18\x01 \x01(\x0b\x32\x16.afterturn.v1.PipelineB\x04\xe2\x41\x01\x02\x12\x35\n\x0bupdate_mask\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskB\x04\xe2\x41\x01\x01\"1\n\x1b\x44\x65leteMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x81\x01\n\x18RunMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12 \n\tactor_ids\x18\x02 \x03(\tB\r\xe2\x41\x01\x01\xca\xf3\x18\x05\x18\x90N(\x03\x12\x18\n\nfrom_start\x18\x03 \x01(\x08\x42\x04\xe2\x41\x01\x01\x12\x15\n\x07\x64ry_run\x18\x04 \x01(\x08\x42\x04\xe2\x41\x01\x01\"+\n\x15GetPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"b\n\x17ListPipelineRunsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"e\n\x18ListPipelineRunsResponse\x12\x30\n\rpipeline_runs\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.PipelineRun\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\".\n\x18\x43\x61ncelPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"-\n\x17\x41pplyPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\".\n\x18RevertPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x98\x01\n\x17ListActorResultsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x34\n\x05state\x18\x04 \x01(\x0e\x32\x1f.afterturn.v1.ActorResult.StateB\x04\xe2\x41\x01\x01\"e\n\x18ListActorResultsResponse\x12\x30\n\ractor_results\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.ActorResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x84\x01\n\x16\x45xtractMemoriesRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x1a\n\x0cmemory_store\x18\x02 \x01(\tB\x04\xe2\x41\x01\x02\x12!\n\x0cinstructions\x18\x03 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\x90N\x12\x15\n\x07\x64ry_run\x18\x04 \x01(\x08\x42\x04\xe2\x41\x01\x01\"Z\n\x17\x45xtractMemoriesResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x31\n\x07\x65ntries\x18\x02 \x03(\x0b\x32 .afterturn.v1.ManagedMemoryEntry\"\xa1\x01\n\x1aListTranscriptItemsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x16\n\x08order_by\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\x12\"\n\rstart_item_id\x18\x05 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\"n\n\x1bListTranscriptItemsResponse\x12\x36\n\x10transcript_items\x18\x01 \x03(\x0b\x32\x1c.afterturn.v1.TranscriptItem\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xa3\x11\n\x0eMemoryPipeline\x12\x94\x01\n\x14\x43reateMemoryPipeline\x12).afterturn.v1.CreateMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"9\x82\xd3\xe4\x93\x02\x33\" /api/2.0/agents/memory-pipelines:\x0fmemory_pipeline\x12\x86\x01\n\x11GetMemoryPipeline\x12&.afterturn.v1.GetMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"1\x82\xd3\xe4\x93\x02+\x12)/api/2.0/agents/{name=memory-pipelines/*}\x12\x94\x01\n\x13ListMemoryPipelines\x12(.afterturn.v1.ListMemoryPipelinesRequest\x1a).afterturn.v1.ListMemoryPipelinesResponse\"(\x82\xd3\xe4\x93\x02\"\x12 /api/2.0/agents/memory-pipelines\x12\xad\x01\n\x14UpdateMemoryPipeline\x12).afterturn.v1.UpdateMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"R\x82\xd3\xe4\x93\x02L29/api/2.0/agents/{memory_pipeline.name=memory-pipelines/*}:\x0fmemory_pipeline\x12\x8c\x01\n\x14\x44\x65leteMemoryPipeline\x12).afterturn.v1.DeleteMemoryPipelineRequest\x1a\x16.google.protobuf.Empty\"1\x82\xd3\xe4\x93\x02+*)/api/2.0/agents/{name=memory-pipelines/*}\x12\x90\x01\n\x11RunMemoryPipeline\x12&.afterturn.v1.RunMemoryPipelineRequest\x1a\x19.afterturn.v1.PipelineRun\"8\x82\xd3\xe4\x93\x02\x32\"-/api/2.0/agents/{name=memory-pipelines/*}/run:\x01*\x12\x8a\x01\n\x0eGetPipelineRun\x12#.afterturn.v1.GetPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"8\x82\xd3\xe4\x93\x02\x32\x12\x30/api/2.0/agents/{name=memory-pipelines/*/runs/*}\x12\x9b\x01\n\x10ListPipelineRuns\x12%.afterturn.v1.ListPipelineRunsRequest\x1a&.afterturn.v1.ListPipelineRunsResponse\"8\x82\xd3\xe4\x93\x02\x32\x12\x30/api/2.0/agents/{parent=memory-pipelines/*}/runs\x12\x9a\x01\n\x11\x43\x61ncelPipelineRun\x12&.afterturn.v1.CancelPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"B\x82\xd3\xe4\x93\x02<\"7/api/2.0/agents/{name=memory-pipelines/*/runs/*}:cancel:\x01*\x12\x97\x01\n\x10\x41pplyPipelineRun\x12%.afterturn.v1.ApplyPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"A\x82\xd3\xe4\x93\x02;\"6/api/2.0/agents/{name=memory-pipelines/*/runs/*}:apply:\x01*\x12\x9a\x01\n\x11RevertPipelineRun\x12&.afterturn.v1.RevertPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"B\x82\xd3\xe4\x93\x02<\"7/api/2.0/agents/{name=memory-pipelines/*/runs/*}:revert:\x01*\x12\xa4\x01\n\x10ListActorResults\x12%.afterturn.v1.ListActorResultsRequest\x1a&.afterturn.v1.ListActorResultsResponse\"A\x82\xd3\xe4\x93\x02;\x12\x39/api/2.0/agents/{parent=memory-pipelines/*/runs/*}/actors\x12\xab\x01\n\x0f\x45xtractMemories\x12$.afterturn.v1.ExtractMemoriesRequest\x1a%.afterturn.v1.ExtractMemoriesResponse\"K\x82\xd3\xe4\x93\x02\x45\"@/api/2.0/agents/{parent=session-stores/*/sessions/*}/extractions:\x01*\x12\xb3\x01\n\x13ListTranscriptItems\x12(.afterturn.v1.ListTranscriptItemsRequest\x1a).afterturn.v1.ListTranscriptItemsResponse\"G\x82\xd3\xe4\x93\x02\x41\x12?/api/2.0/agents/{parent=session-stores/*/sessions/*}/transcriptb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x61\x66terturn/v1/pipelines.proto\x12\x0c\x61\x66terturn.v1\x1a\x19\x61\x66terturn/v1/memory.proto\x1a\x1a\x61\x66terturn/v1/options.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x91\x03\n\x08Pipeline\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12!\n\x0c\x64isplay_name\x18\x02 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12\x1c\n\rsession_store\x18\x03 \x01(\tB\x05\xe2\x41\x02\x02\x05\x12\x1b\n\x0cmemory_store\x18\x04 \x01(\tB\x05\xe2\x41\x02\x02\x05\x12\x39\n\x0e\x64reamer_policy\x18\x05 \x01(\x0b\x32\x1b.afterturn.v1.DreamerPolicyB\x04\xe2\x41\x01\x01\x12\x12\n\x04\x65tag\x18\x06 \x01(\tB\x04\xe2\x41\x01\x01\x12\x35\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x35\n\x0bupdate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x37\n\rnext_run_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x1d\n\x0f\x63reator_user_id\x18\n \x01(\tB\x04\xe2\x41\x01\x03\"\xd3\x03\n\rDreamerPolicy\x12\x1a\n\x05model\x18\x01 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12!\n\x0cinstructions\x18\x02 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\x90N\x12:\n\x07trigger\x18\x03 \x01(\x0e\x32#.afterturn.v1.DreamerPolicy.TriggerB\x04\xe2\x41\x01\x01\x12\x1d\n\x08schedule\x18\x04 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\x12$\n\x0esession_filter\x18\x05 \x01(\tB\x0c\xe2\x41\x01\x01\xca\xf3\x18\x04\x08\x80\x80\x01\x12 \n\x12max_tokens_per_run\x18\x06 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x17\n\ttime_zone\x18\x07 \x01(\tB\x04\xe2\x41\x01\x01\x12\x1b\n\rmin_new_items\x18\x08 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x35\n\x0cquiet_period\x18\t \x01(\x0b\x32\x19.google.protobuf.DurationB\x04\xe2\x41\x01\x01\x12 \n\x12remember_assistant\x18\n \x01(\x08\x42\x04\xe2\x41\x01\x01\"Q\n\x07Trigger\x12\x17\n\x13TRIGGER_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMANUAL_ONLY\x10\x01\x12\r\n\tSCHEDULED\x10\x02\x12\r\n\tALWAYS_ON\x10\x03\"\xbd\x05\n\x0bPipelineRun\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12\x34\n\x05state\x18\x02 \x01(\x0e\x32\x1f.afterturn.v1.PipelineRun.StateB\x04\xe2\x41\x01\x03\x12\x13\n\x05\x65rror\x18\x03 \x01(\tB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x32\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x13\n\x05model\x18\x06 \x01(\tB\x04\xe2\x41\x01\x03\x12+\n\x05stats\x18\x07 \x01(\x0b\x32\x16.afterturn.v1.RunStatsB\x04\xe2\x41\x01\x03\x12\x34\n\x05phase\x18\x08 \x01(\x0e\x32\x1f.afterturn.v1.PipelineRun.PhaseB\x04\xe2\x41\x01\x03\x12:\n\x07trigger\x18\t \x01(\x0e\x32#.afterturn.v1.DreamerPolicy.TriggerB\x04\xe2\x41\x01\x03\x12\x15\n\x07\x64ry_run\x18\n \x01(\x08\x42\x04\xe2\x41\x01\x03\x12\x18\n\nfrom_start\x18\x0b \x01(\x08\x42\x04\xe2\x41\x01\x03\x12\x15\n\x07notices\x18\x0c \x03(\tB\x04\xe2\x41\x01\x03\x12\x36\n\x07outcome\x18\r \x01(\x0e\x32\x1f.afterturn.v1.PipelineRun.StateB\x04\xe2\x41\x01\x03\x12\x16\n\x08\x61\x63tor_id\x18\x0e \x01(\tB\x04\xe2\x41\x01\x03\"U\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07RUNNING\x10\x01\x12\r\n\tSUCCEEDED\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x12\r\n\tCANCELLED\x10\x04\"A\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\n\n\x06\x44ISTIL\x10\x01\x12\t\n\x05\x41PPLY\x10\x02\x12\n\n\x06REVERT\x10\x03\"\xbc\x06\n\x08RunStats\x12\x1a\n\rsessions_read\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\rentries_added\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x1c\n\x0f\x65ntries_updated\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12\x1c\n\x0f\x65ntries_deleted\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x1d\n\x10\x61\x63tors_succeeded\x18\x05 \x01(\x05H\x04\x88\x01\x01\x12\x1a\n\ractors_failed\x18\x06 \x01(\x05H\x05\x88\x01\x01\x12\x1b\n\x0e\x61\x63tors_skipped\x18\x07 \x01(\x05H\x06\x88\x01\x01\x12\x19\n\x0c\x61\x63tors_total\x18\x08 \x01(\x05H\x07\x88\x01\x01\x12\x17\n\nitems_read\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x1d\n\x10items_unreadable\x18\n \x01(\x05H\t\x88\x01\x01\x12\x1b\n\x0e\x66\x61\x63ts_rejected\x18\x0b \x01(\x05H\n\x88\x01\x01\x12\x18\n\x0bmodel_calls\x18\x0c \x01(\x05H\x0b\x88\x01\x01\x12\x19\n\x0cinput_tokens\x18\r \x01(\x03H\x0c\x88\x01\x01\x12\x1a\n\routput_tokens\x18\x0e \x01(\x03H\r\x88\x01\x01\x12\x1a\n\ritems_refused\x18\x0f \x01(\x05H\x0e\x88\x01\x01\x12\x1c\n\x0f\x61\x63tors_deferred\x18\x10 \x01(\x05H\x0f\x88\x01\x01\x12%\n\x18items_in_other_languages\x18\x11 \x01(\x05H\x10\x88\x01\x01\x42\x10\n\x0e_sessions_readB\x10\n\x0e_entries_addedB\x12\n\x10_entries_updatedB\x12\n\x10_entries_deletedB\x13\n\x11_actors_succeededB\x10\n\x0e_actors_failedB\x11\n\x0f_actors_skippedB\x0f\n\r_actors_totalB\r\n\x0b_items_readB\x13\n\x11_items_unreadableB\x11\n\x0f_facts_rejectedB\x0e\n\x0c_model_callsB\x0f\n\r_input_tokensB\x10\n\x0e_output_tokensB\x10\n\x0e_items_refusedB\x12\n\x10_actors_deferredB\x1b\n\x19_items_in_other_languages\"\xea\x02\n\x0b\x41\x63torResult\x12\x10\n\x08\x61\x63tor_id\x18\x01 \x01(\t\x12.\n\x05state\x18\x02 \x01(\x0e\x32\x1f.afterturn.v1.ActorResult.State\x12\r\n\x05\x65rror\x18\x03 \x01(\t\x12%\n\x05stats\x18\x04 \x01(\x0b\x32\x16.afterturn.v1.RunStats\x12+\n\x07\x63hanges\x18\x05 \x03(\x0b\x32\x1a.afterturn.v1.MemoryChange\x12\x13\n\x0bmore_remain\x18\x06 \x01(\x08\x12\x30\n\rrefused_items\x18\x07 \x03(\x0b\x32\x19.afterturn.v1.RefusedItem\"o\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\r\n\tSUCCEEDED\x10\x02\x12\n\n\x06\x46\x41ILED\x10\x03\x12\x0b\n\x07SKIPPED\x10\x04\x12\x0c\n\x08\x44\x45\x46\x45RRED\x10\x05\x12\x0c\n\x08\x43ONFLICT\x10\x06\"?\n\x0bRefusedItem\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x0f\n\x07item_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\xc3\x01\n\x0eTranscriptItem\x12\x0f\n\x07item_id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nevent_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x05turns\x18\x04 \x03(\x0b\x32\x1c.afterturn.v1.TranscriptTurn\x12\x12\n\nunreadable\x18\x05 \x01(\x08\"\xd9\x01\n\x0eTranscriptTurn\x12/\n\x04role\x18\x01 \x01(\x0e\x32!.afterturn.v1.TranscriptTurn.Role\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x11\n\ttool_name\x18\x03 \x01(\t\x12\x12\n\nmessage_id\x18\x04 \x01(\t\"a\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x08\n\x04USER\x10\x01\x12\r\n\tASSISTANT\x10\x02\x12\n\n\x06SYSTEM\x10\x03\x12\r\n\tTOOL_CALL\x10\x04\x12\x0f\n\x0bTOOL_RESULT\x10\x05\"T\n\x1b\x43reateMemoryPipelineRequest\x12\x35\n\x0fmemory_pipeline\x18\x01 \x01(\x0b\x32\x16.afterturn.v1.PipelineB\x04\xe2\x41\x01\x02\".\n\x18GetMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"O\n\x1aListMemoryPipelinesRequest\x12\x17\n\tpage_size\x18\x01 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"h\n\x1bListMemoryPipelinesResponse\x12\x30\n\x10memory_pipelines\x18\x01 \x03(\x0b\x32\x16.afterturn.v1.Pipeline\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8b\x01\n\x1bUpdateMemoryPipelineRequest\x12\x35\n\x0fmemory_pipeline\x18\x01 \x01(\x0b\x32\x16.afterturn.v1.PipelineB\x04\xe2\x41\x01\x02\x12\x35\n\x0bupdate_mask\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.FieldMaskB\x04\xe2\x41\x01\x01\"1\n\x1b\x44\x65leteMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x81\x01\n\x18RunMemoryPipelineRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12 \n\tactor_ids\x18\x02 \x03(\tB\r\xe2\x41\x01\x01\xca\xf3\x18\x05\x18\x90N(\x03\x12\x18\n\nfrom_start\x18\x03 \x01(\x08\x42\x04\xe2\x41\x01\x01\x12\x15\n\x07\x64ry_run\x18\x04 \x01(\x08\x42\x04\xe2\x41\x01\x01\"F\n\x12\x44istilActorRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x1c\n\x08\x61\x63tor_id\x18\x02 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x03\"+\n\x15GetPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"b\n\x17ListPipelineRunsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"e\n\x18ListPipelineRunsResponse\x12\x30\n\rpipeline_runs\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.PipelineRun\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\".\n\x18\x43\x61ncelPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"-\n\x17\x41pplyPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\".\n\x18RevertPipelineRunRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x98\x01\n\x17ListActorResultsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x34\n\x05state\x18\x04 \x01(\x0e\x32\x1f.afterturn.v1.ActorResult.StateB\x04\xe2\x41\x01\x01\"e\n\x18ListActorResultsResponse\x12\x30\n\ractor_results\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.ActorResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x84\x01\n\x16\x45xtractMemoriesRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x1a\n\x0cmemory_store\x18\x02 \x01(\tB\x04\xe2\x41\x01\x02\x12!\n\x0cinstructions\x18\x03 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\x90N\x12\x15\n\x07\x64ry_run\x18\x04 \x01(\x08\x42\x04\xe2\x41\x01\x01\"Z\n\x17\x45xtractMemoriesResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x31\n\x07\x65ntries\x18\x02 \x03(\x0b\x32 .afterturn.v1.ManagedMemoryEntry\"\xa1\x01\n\x1aListTranscriptItemsRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x16\n\x08order_by\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\x12\"\n\rstart_item_id\x18\x05 \x01(\tB\x0b\xe2\x41\x01\x01\xca\xf3\x18\x03\x08\xff\x01\"n\n\x1bListTranscriptItemsResponse\x12\x36\n\x10transcript_items\x18\x01 \x03(\x0b\x32\x1c.afterturn.v1.TranscriptItem\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xad\x12\n\x0eMemoryPipeline\x12\x94\x01\n\x14\x43reateMemoryPipeline\x12).afterturn.v1.CreateMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"9\x82\xd3\xe4\x93\x02\x33\" /api/2.0/agents/memory-pipelines:\x0fmemory_pipeline\x12\x86\x01\n\x11GetMemoryPipeline\x12&.afterturn.v1.GetMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"1\x82\xd3\xe4\x93\x02+\x12)/api/2.0/agents/{name=memory-pipelines/*}\x12\x94\x01\n\x13ListMemoryPipelines\x12(.afterturn.v1.ListMemoryPipelinesRequest\x1a).afterturn.v1.ListMemoryPipelinesResponse\"(\x82\xd3\xe4\x93\x02\"\x12 /api/2.0/agents/memory-pipelines\x12\xad\x01\n\x14UpdateMemoryPipeline\x12).afterturn.v1.UpdateMemoryPipelineRequest\x1a\x16.afterturn.v1.Pipeline\"R\x82\xd3\xe4\x93\x02L29/api/2.0/agents/{memory_pipeline.name=memory-pipelines/*}:\x0fmemory_pipeline\x12\x8c\x01\n\x14\x44\x65leteMemoryPipeline\x12).afterturn.v1.DeleteMemoryPipelineRequest\x1a\x16.google.protobuf.Empty\"1\x82\xd3\xe4\x93\x02+*)/api/2.0/agents/{name=memory-pipelines/*}\x12\x90\x01\n\x11RunMemoryPipeline\x12&.afterturn.v1.RunMemoryPipelineRequest\x1a\x19.afterturn.v1.PipelineRun\"8\x82\xd3\xe4\x93\x02\x32\"-/api/2.0/agents/{name=memory-pipelines/*}/run:\x01*\x12\x87\x01\n\x0b\x44istilActor\x12 .afterturn.v1.DistilActorRequest\x1a\x19.afterturn.v1.PipelineRun\";\x82\xd3\xe4\x93\x02\x35\"0/api/2.0/agents/{name=memory-pipelines/*}:distil:\x01*\x12\x8a\x01\n\x0eGetPipelineRun\x12#.afterturn.v1.GetPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"8\x82\xd3\xe4\x93\x02\x32\x12\x30/api/2.0/agents/{name=memory-pipelines/*/runs/*}\x12\x9b\x01\n\x10ListPipelineRuns\x12%.afterturn.v1.ListPipelineRunsRequest\x1a&.afterturn.v1.ListPipelineRunsResponse\"8\x82\xd3\xe4\x93\x02\x32\x12\x30/api/2.0/agents/{parent=memory-pipelines/*}/runs\x12\x9a\x01\n\x11\x43\x61ncelPipelineRun\x12&.afterturn.v1.CancelPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"B\x82\xd3\xe4\x93\x02<\"7/api/2.0/agents/{name=memory-pipelines/*/runs/*}:cancel:\x01*\x12\x97\x01\n\x10\x41pplyPipelineRun\x12%.afterturn.v1.ApplyPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"A\x82\xd3\xe4\x93\x02;\"6/api/2.0/agents/{name=memory-pipelines/*/runs/*}:apply:\x01*\x12\x9a\x01\n\x11RevertPipelineRun\x12&.afterturn.v1.RevertPipelineRunRequest\x1a\x19.afterturn.v1.PipelineRun\"B\x82\xd3\xe4\x93\x02<\"7/api/2.0/agents/{name=memory-pipelines/*/runs/*}:revert:\x01*\x12\xa4\x01\n\x10ListActorResults\x12%.afterturn.v1.ListActorResultsRequest\x1a&.afterturn.v1.ListActorResultsResponse\"A\x82\xd3\xe4\x93\x02;\x12\x39/api/2.0/agents/{parent=memory-pipelines/*/runs/*}/actors\x12\xab\x01\n\x0f\x45xtractMemories\x12$.afterturn.v1.ExtractMemoriesRequest\x1a%.afterturn.v1.ExtractMemoriesResponse\"K\x82\xd3\xe4\x93\x02\x45\"@/api/2.0/agents/{parent=session-stores/*/sessions/*}/extractions:\x01*\x12\xb3\x01\n\x13ListTranscriptItems\x12(.afterturn.v1.ListTranscriptItemsRequest\x1a).afterturn.v1.ListTranscriptItemsResponse\"G\x82\xd3\xe4\x93\x02\x41\x12?/api/2.0/agents/{parent=session-stores/*/sessions/*}/transcriptb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -70,6 +71,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DREAMERPOLICY'].fields_by_name['session_filter']._serialized_options = b'\342A\001\001\312\363\030\004\010\200\200\001'
   _globals['_DREAMERPOLICY'].fields_by_name['max_tokens_per_run']._loaded_options = None
   _globals['_DREAMERPOLICY'].fields_by_name['max_tokens_per_run']._serialized_options = b'\342A\001\001'
+  _globals['_DREAMERPOLICY'].fields_by_name['time_zone']._loaded_options = None
+  _globals['_DREAMERPOLICY'].fields_by_name['time_zone']._serialized_options = b'\342A\001\001'
+  _globals['_DREAMERPOLICY'].fields_by_name['min_new_items']._loaded_options = None
+  _globals['_DREAMERPOLICY'].fields_by_name['min_new_items']._serialized_options = b'\342A\001\001'
+  _globals['_DREAMERPOLICY'].fields_by_name['quiet_period']._loaded_options = None
+  _globals['_DREAMERPOLICY'].fields_by_name['quiet_period']._serialized_options = b'\342A\001\001'
+  _globals['_DREAMERPOLICY'].fields_by_name['remember_assistant']._loaded_options = None
+  _globals['_DREAMERPOLICY'].fields_by_name['remember_assistant']._serialized_options = b'\342A\001\001'
   _globals['_PIPELINERUN'].fields_by_name['name']._loaded_options = None
   _globals['_PIPELINERUN'].fields_by_name['name']._serialized_options = b'\342A\001\010'
   _globals['_PIPELINERUN'].fields_by_name['state']._loaded_options = None
@@ -94,6 +103,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PIPELINERUN'].fields_by_name['from_start']._serialized_options = b'\342A\001\003'
   _globals['_PIPELINERUN'].fields_by_name['notices']._loaded_options = None
   _globals['_PIPELINERUN'].fields_by_name['notices']._serialized_options = b'\342A\001\003'
+  _globals['_PIPELINERUN'].fields_by_name['outcome']._loaded_options = None
+  _globals['_PIPELINERUN'].fields_by_name['outcome']._serialized_options = b'\342A\001\003'
+  _globals['_PIPELINERUN'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_PIPELINERUN'].fields_by_name['actor_id']._serialized_options = b'\342A\001\003'
   _globals['_CREATEMEMORYPIPELINEREQUEST'].fields_by_name['memory_pipeline']._loaded_options = None
   _globals['_CREATEMEMORYPIPELINEREQUEST'].fields_by_name['memory_pipeline']._serialized_options = b'\342A\001\002'
   _globals['_GETMEMORYPIPELINEREQUEST'].fields_by_name['name']._loaded_options = None
@@ -116,6 +129,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RUNMEMORYPIPELINEREQUEST'].fields_by_name['from_start']._serialized_options = b'\342A\001\001'
   _globals['_RUNMEMORYPIPELINEREQUEST'].fields_by_name['dry_run']._loaded_options = None
   _globals['_RUNMEMORYPIPELINEREQUEST'].fields_by_name['dry_run']._serialized_options = b'\342A\001\001'
+  _globals['_DISTILACTORREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_DISTILACTORREQUEST'].fields_by_name['name']._serialized_options = b'\342A\001\002'
+  _globals['_DISTILACTORREQUEST'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_DISTILACTORREQUEST'].fields_by_name['actor_id']._serialized_options = b'\342A\001\002\312\363\030\002(\003'
   _globals['_GETPIPELINERUNREQUEST'].fields_by_name['name']._loaded_options = None
   _globals['_GETPIPELINERUNREQUEST'].fields_by_name['name']._serialized_options = b'\342A\001\002'
   _globals['_LISTPIPELINERUNSREQUEST'].fields_by_name['parent']._loaded_options = None
@@ -168,6 +185,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MEMORYPIPELINE'].methods_by_name['DeleteMemoryPipeline']._serialized_options = b'\202\323\344\223\002+*)/api/2.0/agents/{name=memory-pipelines/*}'
   _globals['_MEMORYPIPELINE'].methods_by_name['RunMemoryPipeline']._loaded_options = None
   _globals['_MEMORYPIPELINE'].methods_by_name['RunMemoryPipeline']._serialized_options = b'\202\323\344\223\0022\"-/api/2.0/agents/{name=memory-pipelines/*}/run:\001*'
+  _globals['_MEMORYPIPELINE'].methods_by_name['DistilActor']._loaded_options = None
+  _globals['_MEMORYPIPELINE'].methods_by_name['DistilActor']._serialized_options = b'\202\323\344\223\0025\"0/api/2.0/agents/{name=memory-pipelines/*}:distil:\001*'
   _globals['_MEMORYPIPELINE'].methods_by_name['GetPipelineRun']._loaded_options = None
   _globals['_MEMORYPIPELINE'].methods_by_name['GetPipelineRun']._serialized_options = b'\202\323\344\223\0022\0220/api/2.0/agents/{name=memory-pipelines/*/runs/*}'
   _globals['_MEMORYPIPELINE'].methods_by_name['ListPipelineRuns']._loaded_options = None
@@ -184,68 +203,72 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MEMORYPIPELINE'].methods_by_name['ExtractMemories']._serialized_options = b'\202\323\344\223\002E\"@/api/2.0/agents/{parent=session-stores/*/sessions/*}/extractions:\001*'
   _globals['_MEMORYPIPELINE'].methods_by_name['ListTranscriptItems']._loaded_options = None
   _globals['_MEMORYPIPELINE'].methods_by_name['ListTranscriptItems']._serialized_options = b'\202\323\344\223\002A\022?/api/2.0/agents/{parent=session-stores/*/sessions/*}/transcript'
-  _globals['_PIPELINE']._serialized_start=261
-  _globals['_PIPELINE']._serialized_end=662
-  _globals['_DREAMERPOLICY']._serialized_start=665
-  _globals['_DREAMERPOLICY']._serialized_end=989
-  _globals['_DREAMERPOLICY_TRIGGER']._serialized_start=908
-  _globals['_DREAMERPOLICY_TRIGGER']._serialized_end=989
-  _globals['_PIPELINERUN']._serialized_start=992
-  _globals['_PIPELINERUN']._serialized_end=1613
-  _globals['_PIPELINERUN_STATE']._serialized_start=1461
-  _globals['_PIPELINERUN_STATE']._serialized_end=1546
-  _globals['_PIPELINERUN_PHASE']._serialized_start=1548
-  _globals['_PIPELINERUN_PHASE']._serialized_end=1613
-  _globals['_RUNSTATS']._serialized_start=1616
-  _globals['_RUNSTATS']._serialized_end=2280
-  _globals['_ACTORRESULT']._serialized_start=2283
-  _globals['_ACTORRESULT']._serialized_end=2595
-  _globals['_ACTORRESULT_STATE']._serialized_start=2484
-  _globals['_ACTORRESULT_STATE']._serialized_end=2595
-  _globals['_TRANSCRIPTITEM']._serialized_start=2598
-  _globals['_TRANSCRIPTITEM']._serialized_end=2793
-  _globals['_TRANSCRIPTTURN']._serialized_start=2796
-  _globals['_TRANSCRIPTTURN']._serialized_end=3013
-  _globals['_TRANSCRIPTTURN_ROLE']._serialized_start=2916
-  _globals['_TRANSCRIPTTURN_ROLE']._serialized_end=3013
-  _globals['_CREATEMEMORYPIPELINEREQUEST']._serialized_start=3015
-  _globals['_CREATEMEMORYPIPELINEREQUEST']._serialized_end=3099
-  _globals['_GETMEMORYPIPELINEREQUEST']._serialized_start=3101
-  _globals['_GETMEMORYPIPELINEREQUEST']._serialized_end=3147
-  _globals['_LISTMEMORYPIPELINESREQUEST']._serialized_start=3149
-  _globals['_LISTMEMORYPIPELINESREQUEST']._serialized_end=3228
-  _globals['_LISTMEMORYPIPELINESRESPONSE']._serialized_start=3230
-  _globals['_LISTMEMORYPIPELINESRESPONSE']._serialized_end=3334
-  _globals['_UPDATEMEMORYPIPELINEREQUEST']._serialized_start=3337
-  _globals['_UPDATEMEMORYPIPELINEREQUEST']._serialized_end=3476
-  _globals['_DELETEMEMORYPIPELINEREQUEST']._serialized_start=3478
-  _globals['_DELETEMEMORYPIPELINEREQUEST']._serialized_end=3527
-  _globals['_RUNMEMORYPIPELINEREQUEST']._serialized_start=3530
-  _globals['_RUNMEMORYPIPELINEREQUEST']._serialized_end=3659
-  _globals['_GETPIPELINERUNREQUEST']._serialized_start=3661
-  _globals['_GETPIPELINERUNREQUEST']._serialized_end=3704
-  _globals['_LISTPIPELINERUNSREQUEST']._serialized_start=3706
-  _globals['_LISTPIPELINERUNSREQUEST']._serialized_end=3804
-  _globals['_LISTPIPELINERUNSRESPONSE']._serialized_start=3806
-  _globals['_LISTPIPELINERUNSRESPONSE']._serialized_end=3907
-  _globals['_CANCELPIPELINERUNREQUEST']._serialized_start=3909
-  _globals['_CANCELPIPELINERUNREQUEST']._serialized_end=3955
-  _globals['_APPLYPIPELINERUNREQUEST']._serialized_start=3957
-  _globals['_APPLYPIPELINERUNREQUEST']._serialized_end=4002
-  _globals['_REVERTPIPELINERUNREQUEST']._serialized_start=4004
-  _globals['_REVERTPIPELINERUNREQUEST']._serialized_end=4050
-  _globals['_LISTACTORRESULTSREQUEST']._serialized_start=4053
-  _globals['_LISTACTORRESULTSREQUEST']._serialized_end=4205
-  _globals['_LISTACTORRESULTSRESPONSE']._serialized_start=4207
-  _globals['_LISTACTORRESULTSRESPONSE']._serialized_end=4308
-  _globals['_EXTRACTMEMORIESREQUEST']._serialized_start=4311
-  _globals['_EXTRACTMEMORIESREQUEST']._serialized_end=4443
-  _globals['_EXTRACTMEMORIESRESPONSE']._serialized_start=4445
-  _globals['_EXTRACTMEMORIESRESPONSE']._serialized_end=4535
-  _globals['_LISTTRANSCRIPTITEMSREQUEST']._serialized_start=4538
-  _globals['_LISTTRANSCRIPTITEMSREQUEST']._serialized_end=4699
-  _globals['_LISTTRANSCRIPTITEMSRESPONSE']._serialized_start=4701
-  _globals['_LISTTRANSCRIPTITEMSRESPONSE']._serialized_end=4811
-  _globals['_MEMORYPIPELINE']._serialized_start=4814
-  _globals['_MEMORYPIPELINE']._serialized_end=7025
+  _globals['_PIPELINE']._serialized_start=293
+  _globals['_PIPELINE']._serialized_end=694
+  _globals['_DREAMERPOLICY']._serialized_start=697
+  _globals['_DREAMERPOLICY']._serialized_end=1164
+  _globals['_DREAMERPOLICY_TRIGGER']._serialized_start=1083
+  _globals['_DREAMERPOLICY_TRIGGER']._serialized_end=1164
+  _globals['_PIPELINERUN']._serialized_start=1167
+  _globals['_PIPELINERUN']._serialized_end=1868
+  _globals['_PIPELINERUN_STATE']._serialized_start=1716
+  _globals['_PIPELINERUN_STATE']._serialized_end=1801
+  _globals['_PIPELINERUN_PHASE']._serialized_start=1803
+  _globals['_PIPELINERUN_PHASE']._serialized_end=1868
+  _globals['_RUNSTATS']._serialized_start=1871
+  _globals['_RUNSTATS']._serialized_end=2699
+  _globals['_ACTORRESULT']._serialized_start=2702
+  _globals['_ACTORRESULT']._serialized_end=3064
+  _globals['_ACTORRESULT_STATE']._serialized_start=2953
+  _globals['_ACTORRESULT_STATE']._serialized_end=3064
+  _globals['_REFUSEDITEM']._serialized_start=3066
+  _globals['_REFUSEDITEM']._serialized_end=3129
+  _globals['_TRANSCRIPTITEM']._serialized_start=3132
+  _globals['_TRANSCRIPTITEM']._serialized_end=3327
+  _globals['_TRANSCRIPTTURN']._serialized_start=3330
+  _globals['_TRANSCRIPTTURN']._serialized_end=3547
+  _globals['_TRANSCRIPTTURN_ROLE']._serialized_start=3450
+  _globals['_TRANSCRIPTTURN_ROLE']._serialized_end=3547
+  _globals['_CREATEMEMORYPIPELINEREQUEST']._serialized_start=3549
+  _globals['_CREATEMEMORYPIPELINEREQUEST']._serialized_end=3633
+  _globals['_GETMEMORYPIPELINEREQUEST']._serialized_start=3635
+  _globals['_GETMEMORYPIPELINEREQUEST']._serialized_end=3681
+  _globals['_LISTMEMORYPIPELINESREQUEST']._serialized_start=3683
+  _globals['_LISTMEMORYPIPELINESREQUEST']._serialized_end=3762
+  _globals['_LISTMEMORYPIPELINESRESPONSE']._serialized_start=3764
+  _globals['_LISTMEMORYPIPELINESRESPONSE']._serialized_end=3868
+  _globals['_UPDATEMEMORYPIPELINEREQUEST']._serialized_start=3871
+  _globals['_UPDATEMEMORYPIPELINEREQUEST']._serialized_end=4010
+  _globals['_DELETEMEMORYPIPELINEREQUEST']._serialized_start=4012
+  _globals['_DELETEMEMORYPIPELINEREQUEST']._serialized_end=4061
+  _globals['_RUNMEMORYPIPELINEREQUEST']._serialized_start=4064
+  _globals['_RUNMEMORYPIPELINEREQUEST']._serialized_end=4193
+  _globals['_DISTILACTORREQUEST']._serialized_start=4195
+  _globals['_DISTILACTORREQUEST']._serialized_end=4265
+  _globals['_GETPIPELINERUNREQUEST']._serialized_start=4267
+  _globals['_GETPIPELINERUNREQUEST']._serialized_end=4310
+  _globals['_LISTPIPELINERUNSREQUEST']._serialized_start=4312
+  _globals['_LISTPIPELINERUNSREQUEST']._serialized_end=4410
+  _globals['_LISTPIPELINERUNSRESPONSE']._serialized_start=4412
+  _globals['_LISTPIPELINERUNSRESPONSE']._serialized_end=4513
+  _globals['_CANCELPIPELINERUNREQUEST']._serialized_start=4515
+  _globals['_CANCELPIPELINERUNREQUEST']._serialized_end=4561
+  _globals['_APPLYPIPELINERUNREQUEST']._serialized_start=4563
+  _globals['_APPLYPIPELINERUNREQUEST']._serialized_end=4608
+  _globals['_REVERTPIPELINERUNREQUEST']._serialized_start=4610
+  _globals['_REVERTPIPELINERUNREQUEST']._serialized_end=4656
+  _globals['_LISTACTORRESULTSREQUEST']._serialized_start=4659
+  _globals['_LISTACTORRESULTSREQUEST']._serialized_end=4811
+  _globals['_LISTACTORRESULTSRESPONSE']._serialized_start=4813
+  _globals['_LISTACTORRESULTSRESPONSE']._serialized_end=4914
+  _globals['_EXTRACTMEMORIESREQUEST']._serialized_start=4917
+  _globals['_EXTRACTMEMORIESREQUEST']._serialized_end=5049
+  _globals['_EXTRACTMEMORIESRESPONSE']._serialized_start=5051
+  _globals['_EXTRACTMEMORIESRESPONSE']._serialized_end=5141
+  _globals['_LISTTRANSCRIPTITEMSREQUEST']._serialized_start=5144
+  _globals['_LISTTRANSCRIPTITEMSREQUEST']._serialized_end=5305
+  _globals['_LISTTRANSCRIPTITEMSRESPONSE']._serialized_start=5307
+  _globals['_LISTTRANSCRIPTITEMSRESPONSE']._serialized_end=5417
+  _globals['_MEMORYPIPELINE']._serialized_start=5420
+  _globals['_MEMORYPIPELINE']._serialized_end=7769
 # @@protoc_insertion_point(module_scope)

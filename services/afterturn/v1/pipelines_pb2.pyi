@@ -6,6 +6,7 @@ isort:skip_file
 from afterturn.v1 import memory_pb2 as _memory_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import field_mask_pb2 as _field_mask_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
@@ -107,7 +108,7 @@ class DreamerPolicy(_message.Message):
         SCHEDULED: DreamerPolicy._Trigger.ValueType  # 2
         """`schedule`, or every 24 hours without one."""
         ALWAYS_ON: DreamerPolicy._Trigger.ValueType  # 3
-        """An actor's having 10 new items, or one and 30 quiet minutes."""
+        """An actor's having `min_new_items` new items, or any after `quiet_period`."""
 
     class Trigger(_Trigger, metaclass=_TriggerEnumTypeWrapper):
         """What starts a run, besides a call."""
@@ -119,7 +120,7 @@ class DreamerPolicy(_message.Message):
     SCHEDULED: DreamerPolicy.Trigger.ValueType  # 2
     """`schedule`, or every 24 hours without one."""
     ALWAYS_ON: DreamerPolicy.Trigger.ValueType  # 3
-    """An actor's having 10 new items, or one and 30 quiet minutes."""
+    """An actor's having `min_new_items` new items, or any after `quiet_period`."""
 
     MODEL_FIELD_NUMBER: _builtins.int
     INSTRUCTIONS_FIELD_NUMBER: _builtins.int
@@ -127,6 +128,10 @@ class DreamerPolicy(_message.Message):
     SCHEDULE_FIELD_NUMBER: _builtins.int
     SESSION_FILTER_FIELD_NUMBER: _builtins.int
     MAX_TOKENS_PER_RUN_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
+    MIN_NEW_ITEMS_FIELD_NUMBER: _builtins.int
+    QUIET_PERIOD_FIELD_NUMBER: _builtins.int
+    REMEMBER_ASSISTANT_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """`builtin`, or a name for the configured endpoint. Unset: the server's default."""
     instructions: _builtins.str
@@ -139,6 +144,22 @@ class DreamerPolicy(_message.Message):
     """Only matching sessions are read. As in ListSessions."""
     max_tokens_per_run: _builtins.int
     """Once a run has used this many tokens, the remaining actors wait for the next. Unset: no cap."""
+    time_zone: _builtins.str
+    """An IANA name such as `Europe/Prague`, by which "yesterday" is resolved. A session's
+    own `time_zone` wins. Unset: UTC.
+    """
+    min_new_items: _builtins.int
+    """ALWAYS_ON distils an actor with this many new items. Unset: 10."""
+    remember_assistant: _builtins.bool
+    """Also keep what the assistant did, decided or promised. Such a fact cites the
+    assistant's sentence, and never supersedes what the user stated.
+    """
+    @_builtins.property
+    def quiet_period(self) -> _duration_pb2.Duration:
+        """ALWAYS_ON distils an actor with any new item after this long without another.
+        From 5 seconds to 365 days. Unset: 30 minutes.
+        """
+
     def __init__(
         self,
         *,
@@ -148,10 +169,14 @@ class DreamerPolicy(_message.Message):
         schedule: _builtins.str = ...,
         session_filter: _builtins.str = ...,
         max_tokens_per_run: _builtins.int = ...,
+        time_zone: _builtins.str = ...,
+        min_new_items: _builtins.int = ...,
+        quiet_period: _duration_pb2.Duration | None = ...,
+        remember_assistant: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["quiet_period", b"quiet_period"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["instructions", b"instructions", "max_tokens_per_run", b"max_tokens_per_run", "model", b"model", "schedule", b"schedule", "session_filter", b"session_filter", "trigger", b"trigger"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["instructions", b"instructions", "max_tokens_per_run", b"max_tokens_per_run", "min_new_items", b"min_new_items", "model", b"model", "quiet_period", b"quiet_period", "remember_assistant", b"remember_assistant", "schedule", b"schedule", "session_filter", b"session_filter", "time_zone", b"time_zone", "trigger", b"trigger"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -233,12 +258,16 @@ class PipelineRun(_message.Message):
     DRY_RUN_FIELD_NUMBER: _builtins.int
     FROM_START_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`memory-pipelines/{pipeline}/runs/{run}`. The last part is decimal digits."""
     state: Global___PipelineRun.State.ValueType
     """The state of its phase."""
     error: _builtins.str
-    """Why it failed, with the first few actors that did."""
+    """Why it failed, with the first few actors that did, and what to do next. It stays
+    through a later apply or revert, whose own error follows it.
+    """
     model: _builtins.str
     """The model that it uses."""
     phase: Global___PipelineRun.Phase.ValueType
@@ -249,6 +278,12 @@ class PipelineRun(_message.Message):
     """Whether it began as a preview."""
     from_start: _builtins.bool
     """Whether it ignored checkpoints."""
+    outcome: Global___PipelineRun.State.ValueType
+    """The state in which it first ended, whatever an apply or revert did later. Unset until
+    then, and for a run that release 0.1.0 applied or reverted.
+    """
+    actor_id: _builtins.str
+    """The actor, if DistilActor started it."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it started."""
@@ -263,7 +298,9 @@ class PipelineRun(_message.Message):
 
     @_builtins.property
     def notices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What its owner should know though nothing failed, such as that the token cap was reached."""
+        """What its owner should know though nothing failed, such as that the token cap was reached
+        or, while it lasts, why the run is waiting for the model.
+        """
 
     def __init__(
         self,
@@ -280,10 +317,12 @@ class PipelineRun(_message.Message):
         dry_run: _builtins.bool = ...,
         from_start: _builtins.bool = ...,
         notices: _abc.Iterable[_builtins.str] | None = ...,
+        outcome: Global___PipelineRun.State.ValueType = ...,
+        actor_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "dry_run", b"dry_run", "end_time", b"end_time", "error", b"error", "from_start", b"from_start", "model", b"model", "name", b"name", "notices", b"notices", "phase", b"phase", "state", b"state", "stats", b"stats", "trigger", b"trigger"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "create_time", b"create_time", "dry_run", b"dry_run", "end_time", b"end_time", "error", b"error", "from_start", b"from_start", "model", b"model", "name", b"name", "notices", b"notices", "outcome", b"outcome", "phase", b"phase", "state", b"state", "stats", b"stats", "trigger", b"trigger"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -309,6 +348,9 @@ class RunStats(_message.Message):
     MODEL_CALLS_FIELD_NUMBER: _builtins.int
     INPUT_TOKENS_FIELD_NUMBER: _builtins.int
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
+    ITEMS_REFUSED_FIELD_NUMBER: _builtins.int
+    ACTORS_DEFERRED_FIELD_NUMBER: _builtins.int
+    ITEMS_IN_OTHER_LANGUAGES_FIELD_NUMBER: _builtins.int
     sessions_read: _builtins.int
     """Sessions with new items."""
     entries_added: _builtins.int
@@ -337,6 +379,12 @@ class RunStats(_message.Message):
     """Tokens sent to it."""
     output_tokens: _builtins.int
     """Tokens that it wrote."""
+    items_refused: _builtins.int
+    """New items that the model's provider would not read, as under moderation."""
+    actors_deferred: _builtins.int
+    """Actors in the state DEFERRED. They are part of `actors_skipped` too."""
+    items_in_other_languages: _builtins.int
+    """New items that `builtin` passed over, because it cannot read their language."""
     def __init__(
         self,
         *,
@@ -354,11 +402,16 @@ class RunStats(_message.Message):
         model_calls: _builtins.int | None = ...,
         input_tokens: _builtins.int | None = ...,
         output_tokens: _builtins.int | None = ...,
+        items_refused: _builtins.int | None = ...,
+        actors_deferred: _builtins.int | None = ...,
+        items_in_other_languages: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_actors_failed", b"_actors_failed", "_actors_skipped", b"_actors_skipped", "_actors_succeeded", b"_actors_succeeded", "_actors_total", b"_actors_total", "_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "_facts_rejected", b"_facts_rejected", "_input_tokens", b"_input_tokens", "_items_read", b"_items_read", "_items_unreadable", b"_items_unreadable", "_model_calls", b"_model_calls", "_output_tokens", b"_output_tokens", "_sessions_read", b"_sessions_read", "actors_failed", b"actors_failed", "actors_skipped", b"actors_skipped", "actors_succeeded", b"actors_succeeded", "actors_total", b"actors_total", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "facts_rejected", b"facts_rejected", "input_tokens", b"input_tokens", "items_read", b"items_read", "items_unreadable", b"items_unreadable", "model_calls", b"model_calls", "output_tokens", b"output_tokens", "sessions_read", b"sessions_read"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_actors_deferred", b"_actors_deferred", "_actors_failed", b"_actors_failed", "_actors_skipped", b"_actors_skipped", "_actors_succeeded", b"_actors_succeeded", "_actors_total", b"_actors_total", "_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "_facts_rejected", b"_facts_rejected", "_input_tokens", b"_input_tokens", "_items_in_other_languages", b"_items_in_other_languages", "_items_read", b"_items_read", "_items_refused", b"_items_refused", "_items_unreadable", b"_items_unreadable", "_model_calls", b"_model_calls", "_output_tokens", b"_output_tokens", "_sessions_read", b"_sessions_read", "actors_deferred", b"actors_deferred", "actors_failed", b"actors_failed", "actors_skipped", b"actors_skipped", "actors_succeeded", b"actors_succeeded", "actors_total", b"actors_total", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "facts_rejected", b"facts_rejected", "input_tokens", b"input_tokens", "items_in_other_languages", b"items_in_other_languages", "items_read", b"items_read", "items_refused", b"items_refused", "items_unreadable", b"items_unreadable", "model_calls", b"model_calls", "output_tokens", b"output_tokens", "sessions_read", b"sessions_read"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actors_failed", b"_actors_failed", "_actors_skipped", b"_actors_skipped", "_actors_succeeded", b"_actors_succeeded", "_actors_total", b"_actors_total", "_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "_facts_rejected", b"_facts_rejected", "_input_tokens", b"_input_tokens", "_items_read", b"_items_read", "_items_unreadable", b"_items_unreadable", "_model_calls", b"_model_calls", "_output_tokens", b"_output_tokens", "_sessions_read", b"_sessions_read", "actors_failed", b"actors_failed", "actors_skipped", b"actors_skipped", "actors_succeeded", b"actors_succeeded", "actors_total", b"actors_total", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "facts_rejected", b"facts_rejected", "input_tokens", b"input_tokens", "items_read", b"items_read", "items_unreadable", b"items_unreadable", "model_calls", b"model_calls", "output_tokens", b"output_tokens", "sessions_read", b"sessions_read"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actors_deferred", b"_actors_deferred", "_actors_failed", b"_actors_failed", "_actors_skipped", b"_actors_skipped", "_actors_succeeded", b"_actors_succeeded", "_actors_total", b"_actors_total", "_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "_facts_rejected", b"_facts_rejected", "_input_tokens", b"_input_tokens", "_items_in_other_languages", b"_items_in_other_languages", "_items_read", b"_items_read", "_items_refused", b"_items_refused", "_items_unreadable", b"_items_unreadable", "_model_calls", b"_model_calls", "_output_tokens", b"_output_tokens", "_sessions_read", b"_sessions_read", "actors_deferred", b"actors_deferred", "actors_failed", b"actors_failed", "actors_skipped", b"actors_skipped", "actors_succeeded", b"actors_succeeded", "actors_total", b"actors_total", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "facts_rejected", b"facts_rejected", "input_tokens", b"input_tokens", "items_in_other_languages", b"items_in_other_languages", "items_read", b"items_read", "items_refused", b"items_refused", "items_unreadable", b"items_unreadable", "model_calls", b"model_calls", "output_tokens", b"output_tokens", "sessions_read", b"sessions_read"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__actors_deferred: _TypeAlias = _typing.Literal["actors_deferred"]  # noqa: Y015
+    _WhichOneofArgType__actors_deferred: _TypeAlias = _typing.Literal["_actors_deferred", b"_actors_deferred"]  # noqa: Y015
     _WhichOneofReturnType__actors_failed: _TypeAlias = _typing.Literal["actors_failed"]  # noqa: Y015
     _WhichOneofArgType__actors_failed: _TypeAlias = _typing.Literal["_actors_failed", b"_actors_failed"]  # noqa: Y015
     _WhichOneofReturnType__actors_skipped: _TypeAlias = _typing.Literal["actors_skipped"]  # noqa: Y015
@@ -377,8 +430,12 @@ class RunStats(_message.Message):
     _WhichOneofArgType__facts_rejected: _TypeAlias = _typing.Literal["_facts_rejected", b"_facts_rejected"]  # noqa: Y015
     _WhichOneofReturnType__input_tokens: _TypeAlias = _typing.Literal["input_tokens"]  # noqa: Y015
     _WhichOneofArgType__input_tokens: _TypeAlias = _typing.Literal["_input_tokens", b"_input_tokens"]  # noqa: Y015
+    _WhichOneofReturnType__items_in_other_languages: _TypeAlias = _typing.Literal["items_in_other_languages"]  # noqa: Y015
+    _WhichOneofArgType__items_in_other_languages: _TypeAlias = _typing.Literal["_items_in_other_languages", b"_items_in_other_languages"]  # noqa: Y015
     _WhichOneofReturnType__items_read: _TypeAlias = _typing.Literal["items_read"]  # noqa: Y015
     _WhichOneofArgType__items_read: _TypeAlias = _typing.Literal["_items_read", b"_items_read"]  # noqa: Y015
+    _WhichOneofReturnType__items_refused: _TypeAlias = _typing.Literal["items_refused"]  # noqa: Y015
+    _WhichOneofArgType__items_refused: _TypeAlias = _typing.Literal["_items_refused", b"_items_refused"]  # noqa: Y015
     _WhichOneofReturnType__items_unreadable: _TypeAlias = _typing.Literal["items_unreadable"]  # noqa: Y015
     _WhichOneofArgType__items_unreadable: _TypeAlias = _typing.Literal["_items_unreadable", b"_items_unreadable"]  # noqa: Y015
     _WhichOneofReturnType__model_calls: _TypeAlias = _typing.Literal["model_calls"]  # noqa: Y015
@@ -387,6 +444,8 @@ class RunStats(_message.Message):
     _WhichOneofArgType__output_tokens: _TypeAlias = _typing.Literal["_output_tokens", b"_output_tokens"]  # noqa: Y015
     _WhichOneofReturnType__sessions_read: _TypeAlias = _typing.Literal["sessions_read"]  # noqa: Y015
     _WhichOneofArgType__sessions_read: _TypeAlias = _typing.Literal["_sessions_read", b"_sessions_read"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__actors_deferred) -> _WhichOneofReturnType__actors_deferred | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__actors_failed) -> _WhichOneofReturnType__actors_failed | None: ...
     @_typing.overload
@@ -406,7 +465,11 @@ class RunStats(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__input_tokens) -> _WhichOneofReturnType__input_tokens | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__items_in_other_languages) -> _WhichOneofReturnType__items_in_other_languages | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__items_read) -> _WhichOneofReturnType__items_read | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__items_refused) -> _WhichOneofReturnType__items_refused | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__items_unreadable) -> _WhichOneofReturnType__items_unreadable | None: ...
     @_typing.overload
@@ -469,6 +532,7 @@ class ActorResult(_message.Message):
     STATS_FIELD_NUMBER: _builtins.int
     CHANGES_FIELD_NUMBER: _builtins.int
     MORE_REMAIN_FIELD_NUMBER: _builtins.int
+    REFUSED_ITEMS_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Whose result it is."""
     state: Global___ActorResult.State.ValueType
@@ -485,6 +549,10 @@ class ActorResult(_message.Message):
     def changes(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.MemoryChange]:
         """The changes made or proposed, oldest first, with their entries."""
 
+    @_builtins.property
+    def refused_items(self) -> _containers.RepeatedCompositeFieldContainer[Global___RefusedItem]:
+        """The first 100 of the items that `stats.items_refused` counts."""
+
     def __init__(
         self,
         *,
@@ -494,14 +562,47 @@ class ActorResult(_message.Message):
         stats: Global___RunStats | None = ...,
         changes: _abc.Iterable[_memory_pb2.MemoryChange] | None = ...,
         more_remain: _builtins.bool = ...,
+        refused_items: _abc.Iterable[Global___RefusedItem] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes", "error", b"error", "more_remain", b"more_remain", "state", b"state", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes", "error", b"error", "more_remain", b"more_remain", "refused_items", b"refused_items", "state", b"state", "stats", b"stats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ActorResult: _TypeAlias = ActorResult  # noqa: Y015
+
+@_typing.final
+class RefusedItem(_message.Message):
+    """An item that was set aside, because the model's provider would not read it. A run with
+    `from_start` tries it again.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    ITEM_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    """`session-stores/{store}/sessions/{session}`."""
+    item_id: _builtins.str
+    """The item's id."""
+    reason: _builtins.str
+    """What the provider did. It quotes no conversation."""
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        item_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["item_id", b"item_id", "reason", b"reason", "session", b"session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefusedItem: _TypeAlias = RefusedItem  # noqa: Y015
 
 @_typing.final
 class TranscriptItem(_message.Message):
@@ -789,6 +890,30 @@ class RunMemoryPipelineRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RunMemoryPipelineRequest: _TypeAlias = RunMemoryPipelineRequest  # noqa: Y015
+
+@_typing.final
+class DistilActorRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """`memory-pipelines/{pipeline}`."""
+    actor_id: _builtins.str
+    """Whose new items to distil."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DistilActorRequest: _TypeAlias = DistilActorRequest  # noqa: Y015
 
 @_typing.final
 class GetPipelineRunRequest(_message.Message):

@@ -69,6 +69,11 @@ class MemoryPipelineStub(object):
                 request_serializer=afterturn_dot_v1_dot_pipelines__pb2.RunMemoryPipelineRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.FromString,
                 _registered_method=True)
+        self.DistilActor = channel.unary_unary(
+                '/afterturn.v1.MemoryPipeline/DistilActor',
+                request_serializer=afterturn_dot_v1_dot_pipelines__pb2.DistilActorRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.FromString,
+                _registered_method=True)
         self.GetPipelineRun = channel.unary_unary(
                 '/afterturn.v1.MemoryPipeline/GetPipelineRun',
                 request_serializer=afterturn_dot_v1_dot_pipelines__pb2.GetPipelineRunRequest.SerializeToString,
@@ -156,6 +161,16 @@ class MemoryPipelineServicer(object):
 
     def RunMemoryPipeline(self, request, context):
         """Starts a run and returns it at once. ABORTED, naming the other, while one is in progress.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DistilActor(self, request, context):
+        """Starts a run over one actor's new items, as when a conversation is over, and returns it
+        at once. It covers every item committed before the call, works with any trigger, and
+        goes on beside the pipeline's other runs, so it is never ABORTED. Calls for an actor
+        whose run has not begun to read get that same run. Follow it with GetPipelineRun.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -256,6 +271,11 @@ def add_MemoryPipelineServicer_to_server(servicer, server):
             'RunMemoryPipeline': grpc.unary_unary_rpc_method_handler(
                     servicer.RunMemoryPipeline,
                     request_deserializer=afterturn_dot_v1_dot_pipelines__pb2.RunMemoryPipelineRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.SerializeToString,
+            ),
+            'DistilActor': grpc.unary_unary_rpc_method_handler(
+                    servicer.DistilActor,
+                    request_deserializer=afterturn_dot_v1_dot_pipelines__pb2.DistilActorRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.SerializeToString,
             ),
             'GetPipelineRun': grpc.unary_unary_rpc_method_handler(
@@ -464,6 +484,33 @@ class MemoryPipeline(object):
             target,
             '/afterturn.v1.MemoryPipeline/RunMemoryPipeline',
             afterturn_dot_v1_dot_pipelines__pb2.RunMemoryPipelineRequest.SerializeToString,
+            afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DistilActor(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryPipeline/DistilActor',
+            afterturn_dot_v1_dot_pipelines__pb2.DistilActorRequest.SerializeToString,
             afterturn_dot_v1_dot_pipelines__pb2.PipelineRun.FromString,
             options,
             channel_credentials,

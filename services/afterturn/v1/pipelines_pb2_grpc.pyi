@@ -52,6 +52,12 @@ class MemoryPipelineStub:
     """Deletes a pipeline with its runs and checkpoints. A run in progress finishes, and memory stays."""
     RunMemoryPipeline: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.RunMemoryPipelineRequest, _pipelines_pb2.PipelineRun]
     """Starts a run and returns it at once. ABORTED, naming the other, while one is in progress."""
+    DistilActor: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.DistilActorRequest, _pipelines_pb2.PipelineRun]
+    """Starts a run over one actor's new items, as when a conversation is over, and returns it
+    at once. It covers every item committed before the call, works with any trigger, and
+    goes on beside the pipeline's other runs, so it is never ABORTED. Calls for an actor
+    whose run has not begun to read get that same run. Follow it with GetPipelineRun.
+    """
     GetPipelineRun: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.GetPipelineRunRequest, _pipelines_pb2.PipelineRun]
     """Gets a run."""
     ListPipelineRuns: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.ListPipelineRunsRequest, _pipelines_pb2.ListPipelineRunsResponse]
@@ -106,6 +112,12 @@ class MemoryPipelineAsyncStub(MemoryPipelineStub):
     """Deletes a pipeline with its runs and checkpoints. A run in progress finishes, and memory stays."""
     RunMemoryPipeline: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.RunMemoryPipelineRequest, _pipelines_pb2.PipelineRun]  # type: ignore[assignment]
     """Starts a run and returns it at once. ABORTED, naming the other, while one is in progress."""
+    DistilActor: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.DistilActorRequest, _pipelines_pb2.PipelineRun]  # type: ignore[assignment]
+    """Starts a run over one actor's new items, as when a conversation is over, and returns it
+    at once. It covers every item committed before the call, works with any trigger, and
+    goes on beside the pipeline's other runs, so it is never ABORTED. Calls for an actor
+    whose run has not begun to read get that same run. Follow it with GetPipelineRun.
+    """
     GetPipelineRun: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.GetPipelineRunRequest, _pipelines_pb2.PipelineRun]  # type: ignore[assignment]
     """Gets a run."""
     ListPipelineRuns: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.ListPipelineRunsRequest, _pipelines_pb2.ListPipelineRunsResponse]  # type: ignore[assignment]
@@ -193,6 +205,18 @@ class MemoryPipelineServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pipelines_pb2.PipelineRun, _abc.Awaitable[_pipelines_pb2.PipelineRun]]:
         """Starts a run and returns it at once. ABORTED, naming the other, while one is in progress."""
+
+    @_abc_1.abstractmethod
+    def DistilActor(
+        self,
+        request: _pipelines_pb2.DistilActorRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pipelines_pb2.PipelineRun, _abc.Awaitable[_pipelines_pb2.PipelineRun]]:
+        """Starts a run over one actor's new items, as when a conversation is over, and returns it
+        at once. It covers every item committed before the call, works with any trigger, and
+        goes on beside the pipeline's other runs, so it is never ABORTED. Calls for an actor
+        whose run has not begun to read get that same run. Follow it with GetPipelineRun.
+        """
 
     @_abc_1.abstractmethod
     def GetPipelineRun(

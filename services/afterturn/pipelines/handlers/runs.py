@@ -37,6 +37,15 @@ class RunHandlers:
                 return run.resource
             await self._refuse_if_busy(pipeline["uid"])
 
+    async def DistilActor(self, request: pb.DistilActorRequest, call: Call) -> PipelineRun:
+        # Goes round again only when the pipeline has just been deleted, to say so.
+        while True:
+            pipeline = await self._open_pipeline(request.name, call)
+            run_policy = policy.for_run(policy_from_json(pipeline["policy"]), self._default_model)
+            if run := await runs.start_for_actor(self._db, pipeline["uid"], run_policy, request.actor_id):
+                await self._jobs.steer(run)
+                return run.resource
+
     async def GetPipelineRun(self, request: pb.GetPipelineRunRequest, call: Call) -> PipelineRun:
         return (await self._open(request.name, call)).resource
 
@@ -60,15 +69,13 @@ class RunHandlers:
         return run.resource
 
     async def ApplyPipelineRun(self, request: pb.ApplyPipelineRunRequest, call: Call) -> PipelineRun:
-        run = await self._open(request.name, call)
-        await self._refuse_if_busy(run.binding.pipeline_uid)
+        run = await self._open_ended(request.name, call)
         if reason := _why_not_apply(run.resource):
             raise FailedPrecondition(f"{request.name} cannot be applied: {reason}.")
         return await self._reopen(run, "APPLY")
 
     async def RevertPipelineRun(self, request: pb.RevertPipelineRunRequest, call: Call) -> PipelineRun:
-        run = await self._open(request.name, call)
-        await self._refuse_if_busy(run.binding.pipeline_uid)
+        run = await self._open_ended(request.name, call)
         if reason := _why_not_revert(run.resource):
             raise FailedPrecondition(f"{request.name} cannot be reverted: {reason}.")
         return await self._reopen(run, "REVERT")
@@ -103,7 +110,14 @@ class RunHandlers:
 
     async def _refuse_if_busy(self, pipeline_uid: int) -> None:
         if run := await runs.in_progress(self._db, pipeline_uid):
-            raise Aborted(f"{run.resource.name} is in progress. Wait for it to end, or cancel it.")
+            raise _in_progress(run)
+
+    async def _open_ended(self, name: str, call: Call) -> Run:
+        run = await self._open(name, call)
+        if run.resource.state == PipelineRun.RUNNING:
+            raise _in_progress(run)
+        await self._refuse_if_busy(run.binding.pipeline_uid)
+        return run
 
     async def _open_pipeline(self, name: str, call: Call) -> Row:
         (pipeline_id,) = names.parse(name, PIPELINES)
@@ -115,6 +129,10 @@ class RunHandlers:
         if _RUN_ID.fullmatch(run_id) and (run := await runs.find(self._db, pipeline["uid"], int(run_id))):
             return run
         raise NotFound(f"{name} does not exist. List the pipeline's runs to see those that do.")
+
+
+def _in_progress(run: Run) -> Aborted:
+    return Aborted(f"{run.resource.name} is in progress. Wait for it to end, or cancel it.")
 
 
 def _why_not_apply(run: PipelineRun) -> str | None:

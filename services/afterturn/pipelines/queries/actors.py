@@ -2,7 +2,7 @@
 
 from afterturn.db.database import Database, Row
 from afterturn.pipelines.queries import runs
-from afterturn.pipelines.records import WORK_COUNTERS, Run, actor_result_from
+from afterturn.pipelines.records import WORK_COUNTERS, Run, actor_result_from, refused_items_to_json
 from afterturn.v1.pipelines_pb2 import ActorResult, PipelineRun
 
 # The run's row is locked before any actor's, in every statement that takes both.
@@ -19,14 +19,15 @@ _PENDING_ACTOR = """
 _RECORD = f"""
     WITH {_PENDING_ACTOR}, later AS (
         UPDATE pipelines.run_actors AS actor
-        SET state = $4, error = $5, more_remain = $6,
-            {", ".join(f"{name} = ${number}" for number, name in enumerate(WORK_COUNTERS, 7))}
+        SET state = $4, error = $5, more_remain = $6, refused_items = $7,
+            {", ".join(f"{name} = ${number}" for number, name in enumerate(WORK_COUNTERS, 8))}
         FROM earlier WHERE actor.run_id = $1 AND actor.actor_id = $3 RETURNING actor.*
     )
     UPDATE pipelines.runs
     SET actors_succeeded = actors_succeeded + (later.state = 'SUCCEEDED')::int,
         actors_failed = actors_failed + (later.state IN ('FAILED', 'CONFLICT'))::int,
         actors_skipped = actors_skipped + (later.state IN ('SKIPPED', 'DEFERRED'))::int,
+        actors_deferred = actors_deferred + (later.state = 'DEFERRED')::int,
         {", ".join(f"{name} = runs.{name} + later.{name} - earlier.{name}" for name in WORK_COUNTERS)}
     FROM earlier, later WHERE id = $1
     RETURNING set_config('synchronous_commit', 'off', true)"""
@@ -56,7 +57,8 @@ async def record(db: Database, run: Run, result: ActorResult) -> None:
     """Takes the actor's totals, not what is new, so that a repeat counts nothing twice."""
     state = ActorResult.State.Name(result.state)
     counts = (getattr(result.stats, name) for name in WORK_COUNTERS)
-    await db.execute(_RECORD, run.id, run.round, result.actor_id, state, result.error, result.more_remain, *counts)
+    outcome = state, result.error, result.more_remain, refused_items_to_json(result)
+    await db.execute(_RECORD, run.id, run.round, result.actor_id, *outcome, *counts)
 
 
 async def withdraw(db: Database, run: Run, actor_id: str) -> None:

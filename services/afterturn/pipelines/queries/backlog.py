@@ -4,20 +4,27 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from afterturn.db.database import Database
-from afterturn.pipelines.policy import DUE_ITEMS, DUE_QUIET
+from afterturn.pipelines.policy import DEFAULT_MIN_NEW_ITEMS, DEFAULT_QUIET_PERIOD
 from afterturn.rpc.times import to_datetime
 from afterturn.v1.session_feed_pb2 import FeedSession
 
-# The actors that ALWAYS_ON should distil now, in the pipeline that `{pipeline}` evaluates to.
-DUE_ACTORS = f"""
-    SELECT actor_id FROM pipelines.backlog
-    WHERE pipeline_uid = {{pipeline}} AND last_seq > read_seq AND NOT EXISTS (
-        SELECT FROM pipelines.backoffs
-        WHERE backoffs.pipeline_uid = backlog.pipeline_uid AND backoffs.actor_id = backlog.actor_id
-          AND retry_time > now())
-    GROUP BY actor_id
-    HAVING sum(last_seq - greatest(read_seq, copied_seq)) >= {DUE_ITEMS}
-        OR max(last_activity_time) <= now() - interval '{DUE_QUIET.total_seconds()} seconds'"""
+
+def due_actors(pipeline_uid: str, policy: str) -> str:
+    """A query for the actors that ALWAYS_ON should distil now. Both arguments are SQL expressions."""
+    return f"""
+        SELECT actor_id FROM pipelines.backlog
+        WHERE pipeline_uid = {pipeline_uid} AND last_seq > read_seq
+          AND NOT EXISTS (
+              SELECT FROM pipelines.backoffs
+              WHERE (pipeline_uid, actor_id) = (backlog.pipeline_uid, backlog.actor_id) AND retry_time > now())
+          AND NOT EXISTS (
+              SELECT FROM pipelines.runs
+              WHERE (pipeline_uid, only_actor) = (backlog.pipeline_uid, backlog.actor_id) AND state = 'RUNNING')
+        GROUP BY actor_id
+        HAVING sum(last_seq - greatest(read_seq, copied_seq))
+                >= coalesce(({policy} ->> 'min_new_items')::int, {DEFAULT_MIN_NEW_ITEMS})
+            OR now() - max(last_activity_time)
+                >= coalesce({policy} ->> 'quiet_period', '{DEFAULT_QUIET_PERIOD.total_seconds()}s')::interval"""
 
 
 async def feed_cursor(db: Database, pipeline_uid: int, session_filter: str) -> str:
@@ -60,7 +67,8 @@ async def note_sessions(db: Database, pipeline_uid: int, sessions: Sequence[Feed
 
 
 async def anyone_due(db: Database, pipeline_uid: int) -> bool:
-    return bool(await db.fetchval(f"SELECT EXISTS ({DUE_ACTORS.format(pipeline='$1')})", pipeline_uid))
+    query = f"SELECT EXISTS ({due_actors('uid', 'pipelines.policy')}) FROM pipelines.pipelines WHERE uid = $1"
+    return bool(await db.fetchval(query, pipeline_uid))
 
 
 async def last_seqs(db: Database, pipeline_uid: int, actor_id: str, *, read_ones_too: bool) -> dict[int, int]:

@@ -7,7 +7,9 @@ from afterturn.db.database import Database, Row
 from afterturn.pipelines.records import Binding, policy_to_json
 from afterturn.v1.pipelines_pb2 import Pipeline
 
-_IDLE = "NOT EXISTS (SELECT FROM pipelines.runs WHERE pipeline_uid = pipelines.uid AND state = 'RUNNING')"
+_RUNNING = "SELECT FROM pipelines.runs WHERE pipeline_uid = pipelines.uid AND state = 'RUNNING'"
+# A trigger may start a run. Those for one actor are not in its way.
+_IDLE = f"NOT EXISTS ({_RUNNING} AND only_actor = '')"
 
 
 async def create(
@@ -77,7 +79,8 @@ async def mark_deleted(db: Database, uid: int) -> None:
 
 
 async def deleted_and_idle(db: Database) -> list[int]:
-    return [row["uid"] for row in await db.fetch(f"SELECT uid FROM pipelines.pipelines WHERE deleted AND {_IDLE}")]
+    rows = await db.fetch(f"SELECT uid FROM pipelines.pipelines WHERE deleted AND NOT EXISTS ({_RUNNING})")
+    return [row["uid"] for row in rows]
 
 
 async def purge(db: Database, uid: int) -> None:

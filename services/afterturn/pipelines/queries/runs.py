@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import asyncpg
 
 from afterturn.db.database import Database, Row
-from afterturn.pipelines.queries.backlog import DUE_ACTORS
+from afterturn.pipelines.queries.backlog import due_actors
 from afterturn.pipelines.records import ACTOR_COUNTERS, WORK_COUNTERS, Run, policy_to_json
 from afterturn.telemetry import tracing
 from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest
@@ -15,6 +15,7 @@ from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipe
 COLUMNS = f"""
     run.id, run.pipeline_uid, run.policy, run.trigger, run.from_start, run.dry_run, run.trace, run.state, run.phase,
     run.round, run.planned, run.error, run.notices, run.create_time, run.end_time,
+    run.only_actor, run.first_state, run.first_error, run.model_trouble,
     {", ".join(f"run.{name}" for name in WORK_COUNTERS + ACTOR_COUNTERS)},
     pipeline.id AS pipeline_id, pipeline.creator_uid,
     pipeline.session_store, pipeline.session_store_uid, pipeline.memory_store, pipeline.memory_store_uid"""
@@ -49,6 +50,44 @@ async def start(
     return _run(row)
 
 
+async def start_for_actor(db: Database, pipeline_uid: int, policy: DreamerPolicy, actor_id: str) -> Run | None:
+    """Or returns the actor's run that has yet to look for new items. None if the pipeline has been deleted."""
+    row = await db.fetchrow(
+        f"""WITH run AS (
+                INSERT INTO pipelines.runs
+                    (pipeline_uid, policy, trigger, actor_ids, from_start, dry_run, trace, only_actor, joinable)
+                SELECT uid, $2, 'MANUAL_ONLY', ARRAY[$3::text], false, false, $4, $3, true
+                FROM pipelines.pipelines WHERE uid = $1 AND NOT deleted FOR KEY SHARE
+                ON CONFLICT (pipeline_uid, only_actor) WHERE state = 'RUNNING' AND joinable AND NOT planned
+                DO UPDATE SET policy = excluded.policy RETURNING *
+            )
+            SELECT {COLUMNS} FROM run {WITH_PIPELINE}""",
+        pipeline_uid,
+        policy_to_json(policy),
+        actor_id,
+        tracing.context(),
+    )
+    return _run(row)
+
+
+async def close_to_joiners(db: Database, run: Run) -> Run | None:
+    """Lets a run for one actor begin. None while an earlier one for that actor is reading the same items."""
+    row = await db.fetchrow(
+        f"""WITH run AS (
+                UPDATE pipelines.runs AS this SET joinable = false
+                WHERE {_THIS_ROUND} AND NOT EXISTS (
+                    SELECT FROM pipelines.runs
+                    WHERE (pipeline_uid, only_actor) = (this.pipeline_uid, this.only_actor)
+                      AND state = 'RUNNING' AND id < this.id)
+                RETURNING *
+            )
+            SELECT {COLUMNS} FROM run {WITH_PIPELINE}""",
+        run.id,
+        run.round,
+    )
+    return _run(row)
+
+
 async def start_scheduled(db: Database, due: Row, policy: DreamerPolicy, next_run_time: datetime | None) -> None:
     """Of all the workers that saw the same time come, one starts the run and moves the time on."""
     await db.execute(
@@ -76,11 +115,18 @@ async def find_running(db: Database, run_id: int, round: int) -> Run | None:
 
 
 async def all_running(db: Database) -> list[Row]:
-    return await db.fetch("SELECT id, round FROM pipelines.runs WHERE state = 'RUNNING'")
+    return await db.fetch("SELECT id, round, only_actor FROM pipelines.runs WHERE state = 'RUNNING'")
 
 
 async def in_progress(db: Database, pipeline_uid: int) -> Run | None:
-    return _run(await db.fetchrow(f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.state = 'RUNNING'", pipeline_uid))
+    """Runs for one actor do not count, since they are in nobody's way."""
+    query = f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.state = 'RUNNING' AND run.only_actor = ''"
+    return _run(await db.fetchrow(query, pipeline_uid))
+
+
+async def note_model_trouble(db: Database, run: Run, trouble: str) -> None:
+    query = f"UPDATE pipelines.runs SET model_trouble = $3 WHERE {_THIS_ROUND} AND model_trouble <> $3"
+    await db.execute(query, run.id, run.round, trouble)
 
 
 async def page(db: Database, pipeline_uid: int, before_id: int, limit: int) -> list[Run]:
@@ -92,14 +138,16 @@ async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> int:
     """Chooses the run's actors from the backlog, and returns how many."""
     pipeline = "(SELECT pipeline_uid FROM run)"
     if run.resource.trigger == DreamerPolicy.ALWAYS_ON:
-        candidates = DUE_ACTORS.format(pipeline=pipeline)
+        candidates = due_actors(pipeline, "(SELECT policy FROM run)")
     else:
         unread = "true" if run.resource.from_start else "last_seq > read_seq"
+        if run.resource.actor_id:
+            unread += " AND actor_id = (SELECT only_actor FROM run)"
         candidates = f"SELECT DISTINCT actor_id FROM pipelines.backlog WHERE pipeline_uid = {pipeline} AND {unread}"
     chosen = await db.fetchval(
         f"""WITH run AS (
-                SELECT pipeline_uid, actor_ids FROM pipelines.runs WHERE {_THIS_ROUND} AND NOT planned
-                FOR NO KEY UPDATE
+                SELECT pipeline_uid, policy, only_actor, actor_ids FROM pipelines.runs
+                WHERE {_THIS_ROUND} AND NOT planned FOR NO KEY UPDATE
             ), chosen AS (
                 INSERT INTO pipelines.run_actors (run_id, actor_id)
                 SELECT $1, actor_id FROM ({candidates}) AS candidate
@@ -137,10 +185,12 @@ async def plan_replay(db: Database, run: Run) -> None:
                     round = CASE WHEN {concerned} THEN $2 ELSE round END
                 FROM run WHERE run_id = run.id RETURNING state
             )
-            UPDATE pipelines.runs SET planned = true, (actors_succeeded, actors_failed, actors_skipped) = (
+            UPDATE pipelines.runs
+            SET planned = true, (actors_succeeded, actors_failed, actors_skipped, actors_deferred) = (
                 SELECT count(*) FILTER (WHERE state = 'SUCCEEDED'),
                        count(*) FILTER (WHERE state IN ('FAILED', 'CONFLICT')),
-                       count(*) FILTER (WHERE state IN ('SKIPPED', 'DEFERRED'))
+                       count(*) FILTER (WHERE state IN ('SKIPPED', 'DEFERRED')),
+                       count(*) FILTER (WHERE state = 'DEFERRED')
                 FROM actors)
             FROM run WHERE runs.id = run.id""",
         run.id,
@@ -153,7 +203,7 @@ async def end(db: Database, run: Run, state: str, error: str = "", notices: Sequ
     ended = await db.fetchval(
         f"""WITH ended AS (
                 UPDATE pipelines.runs
-                SET state = $3, error = $4, notices = notices || $5::text[], end_time = now()
+                SET state = $3, error = $4, notices = notices || $5::text[], model_trouble = '', end_time = now()
                 WHERE {_THIS_ROUND} RETURNING id, pipeline_uid, phase = 'DISTIL' AND NOT dry_run AS wrote
             ), outcomes AS NOT MATERIALIZED (
                 SELECT pipeline_uid, actor_id, state FROM ended JOIN pipelines.run_actors ON run_id = id WHERE wrote
@@ -185,7 +235,9 @@ async def reopen(db: Database, run: Run, phase: str) -> Run | None:
             f"""WITH run AS (
                     UPDATE pipelines.runs
                     SET state = 'RUNNING', phase = $3, round = round + 1, planned = false, error = '', end_time = NULL,
-                        trace = $4
+                        trace = $4, joinable = false,
+                        first_state = CASE round WHEN 1 THEN state ELSE first_state END,
+                        first_error = CASE round WHEN 1 THEN error ELSE first_error END
                     WHERE id = $1 AND round = $2 AND state <> 'RUNNING' RETURNING *
                 )
                 SELECT {COLUMNS} FROM run {WITH_PIPELINE}""",

@@ -9,7 +9,7 @@ from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
 from afterturn.pipelines.actor_windows import ActorWindows, result_of
-from afterturn.pipelines.ending import abort_run
+from afterturn.pipelines.ending import abort_run, finish_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs
 from afterturn.pipelines.records import Run
@@ -54,6 +54,8 @@ class ActorJob:
                 result.state = ActorResult.CONFLICT if isinstance(error, Aborted) else ActorResult.FAILED
                 result.error = faults.describe(error)
                 await self._record(run, result)
+        if run.resource.actor_id and not await actors.first_pending(self._db, run, 1):
+            await finish_run(self._db, run)
 
     async def _distil(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
         actor_id, pipeline_uid, dry_run = result.actor_id, run.binding.pipeline_uid, run.resource.dry_run

@@ -3,13 +3,12 @@
 import asyncio
 import math
 import time
-from collections.abc import Sequence
 
 from afterturn.db.database import Database
 from afterturn.distil.catalog import BUILTIN, Distillers
 from afterturn.distil.contract import WorkCounts
-from afterturn.pipelines import store_clients
-from afterturn.pipelines.ending import end_run
+from afterturn.pipelines import notices, store_clients
+from afterturn.pipelines.ending import end_run, finish_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import actors, runs
 from afterturn.pipelines.records import Run
@@ -30,10 +29,6 @@ _ROUNDS_QUEUED = 2
 _LARGE_RUN = 1000
 # A run's first actor goes alone until the model answers or this time is up, so a wrong key costs one call.
 _HEAD_START_SECONDS = 1
-_FAILURES_NAMED = 5
-
-_INSTRUCTIONS_IGNORED = "The instructions were not applied: the builtin model cannot follow them."
-_CAP_REACHED = "The run reached max_tokens_per_run. The remaining actors wait for the next run."
 
 
 class Steering:
@@ -50,10 +45,15 @@ class Steering:
         head_start_end = time.monotonic() + _HEAD_START_SECONDS
         while time.monotonic() < shift_end and (run := await runs.find_running(self._db, job.run_id, job.round)):
             if not run.planned:
+                if run.resource.actor_id and not (run := await runs.close_to_joiners(self._db, run)):
+                    return
                 await self._plan_or_fail(run, last_attempt)
                 continue
             # Every addition to the queue wakes every worker, so they are made as seldom as keeps it full.
             ran_low = await self._advance(run, just_begun=time.monotonic() < head_start_end)
+            if run.resource.actor_id:
+                # There may be thousands of these, so none is watched: its actor's job ends it.
+                return
             pause = _SHORTEST_PAUSE_SECONDS if ran_low else min(1.5 * pause, _LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
 
@@ -72,7 +72,7 @@ class Steering:
             feed = store_clients.Feed(self._router, run.binding, run.policy.session_filter)
             await refresh_backlog(self._db, feed, run.binding.pipeline_uid)
             ignored = run.policy.instructions and run.policy.model == BUILTIN
-            if await runs.plan_distil(self._db, run, [_INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
+            if await runs.plan_distil(self._db, run, [notices.INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
                 await runs.refresh_statistics(self._db)
             # A model without an endpoint fails the run even when nobody has anything new.
             self._distillers.get(run.policy.model, WorkCounts())
@@ -93,23 +93,13 @@ class Steering:
             entrypoint, width = Entrypoint.LOCAL_ACTOR, _ROUNDS_QUEUED * self._settings.builtin_concurrency
         pending = await actors.first_pending(self._db, run, width)
         if not pending:
-            await self._finish(run)
+            await finish_run(self._db, run)
         elif run.tokens_left != 0:
             added = await self._jobs.add(entrypoint, [RunJob(run.id, run.round, actor).key for actor in pending])
             return added > len(pending) / 3
         elif not await self._jobs.has_actor_jobs(run) and await actors.first_pending(self._db, run, 1):
-            await self._finish(run, [_CAP_REACHED])
+            await finish_run(self._db, run, [notices.CAP_REACHED])
         return False
-
-    async def _finish(self, run: Run, notices: Sequence[str] = ()) -> None:
-        failures = await actors.failures(self._db, run, _FAILURES_NAMED)
-        if not failures:
-            await end_run(self._db, run, "SUCCEEDED", notices=notices)
-            return
-        total = failures[0]["total"]
-        causes = " ".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
-        error = f"{total:,} {'actor' if total == 1 else 'actors'} failed. {causes}"
-        await end_run(self._db, run, "FAILED", error, notices)
 
 
 def _within_cap(run: Run, width: int) -> int:

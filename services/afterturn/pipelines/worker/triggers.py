@@ -5,7 +5,7 @@ from datetime import timedelta
 from afterturn.db.database import Database
 from afterturn.errors import NotFound, PermissionDenied
 from afterturn.pipelines import policy
-from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
+from afterturn.pipelines.jobs import Entrypoint, JobQueue
 from afterturn.pipelines.queries import backlog, pipelines, runs
 from afterturn.pipelines.records import Binding, policy_from_json
 from afterturn.pipelines.store_clients import Feed
@@ -39,9 +39,7 @@ class Triggers:
         for due in await pipelines.due_by_schedule(self._db):
             run_policy = policy.for_run(policy_from_json(due["policy"]), self._default_model)
             await runs.start_scheduled(self._db, due, run_policy, policy.next_run_time(run_policy, due["now"]))
-        # Whatever became of its last steering job, a run in progress gets another. So none is ever stuck.
-        running = await runs.all_running(self._db)
-        await self._jobs.add(Entrypoint.STEER, [RunJob(run["id"], run["round"]).key for run in running])
+        await self._jobs.keep_going(await runs.all_running(self._db))
         uids = await pipelines.claim_watches(self._db, _ALWAYS_ON_PERIOD, _OTHER_PERIOD)
         await self._jobs.add(Entrypoint.WATCH, [str(uid) for uid in uids])
 
