@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from afterturn.server.asgi import App, Receive, Scope, Send
 from afterturn.server.runtime import Runtime
-from afterturn_gateway import openapi
+from afterturn_gateway import openapi, scim
 from afterturn_gateway.console import console_app
 from afterturn_gateway.mcp_mount import mcp_app
 from afterturn_gateway.oauth import OAuth
@@ -16,6 +16,7 @@ from afterturn_gateway.transcoder import Transcoder
 async def serve(runtime: Runtime) -> AsyncIterator[None]:
     transcoder = Transcoder(runtime)
     pages: dict[tuple[str, str], App] = {("GET", "/openapi.json"): openapi.serve, **OAuth(runtime.router).routes}
+    pages |= scim.routes(runtime.router)
     # By the first segment of the path.
     mounts: dict[str, App] = {"console": console_app(), "mcp": mcp_app(runtime)}
 
