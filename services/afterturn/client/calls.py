@@ -39,6 +39,7 @@ class Calls:
         *,
         query: Fields | None = None,
         repeatable: bool = False,
+        retries: int | None = None,
     ) -> T:
         """Fields that are None are left out of the body and the query."""
         try:
@@ -46,7 +47,8 @@ class Calls:
             encoded = None if body is None else msgspec.json.encode(given(body))
         except UnicodeEncodeError:
             raise InvalidArgument("only an item's data may hold half of a surrogate pair") from None
-        text = await self._transport.send(method, target, encoded, repeatable=repeatable or method == "GET")
+        repeatable = repeatable or method == "GET"
+        text = await self._transport.send(method, target, encoded, repeatable=repeatable, retries=retries)
         try:
             return decode_answer(text, answer)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
