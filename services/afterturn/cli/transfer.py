@@ -62,7 +62,7 @@ def import_(
 ) -> None:
     """Import conversations and exports, or copy another server. Repeating it adds only what is new.
 
-    Reads JSON and JSON Lines, Claude Code transcripts, ChatGPT data exports and the OpenAI Agents SDK's SQLite files.
+    Reads JSON, JSON Lines, Claude Code transcripts, ChatGPT and Claude.ai exports, and OpenAI Agents' SQLite files.
     """
     from afterturn.transfer.files import FileReader
     from afterturn.transfer.importer import Destination, Importer
@@ -105,6 +105,9 @@ def _described(summary: "Summary") -> str:
     sentences = [f"Imported {written or 'nothing new'} into {', '.join(summary.stores)}."]
     if present:
         sentences.append(f"Already there: {present}.")
+    if summary.items_unreadable:
+        unreadable = counted(summary.items_unreadable, "item")
+        sentences.append(f"No pipeline or search will be able to read {unreadable}, in no known format of messages.")
     if summary.problems:
         sentences.append(f"{counted(summary.problems, 'problem')}, listed above.")
     return "\n".join(sentences)

@@ -13,10 +13,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from afterturn.client.session_ids import session_id_for
-from afterturn.transfer import chatgpt
+from afterturn.transfer import chatgpt, claude_ai
 from afterturn.transfer.event_times import event_time
 from afterturn.transfer.json_values import Value, one_line
 from afterturn.transfer.records import Item, Problem, Record, Session, Unreadable, describe
+from afterturn.transfer.speakers import Speakers
 
 _SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "conversationId", "thread_id", "chat_id")
 _ACTOR_KEYS = ("actor_id", "user_id", "userId")
@@ -24,6 +25,9 @@ _LIST_KEYS = ("messages", "items", "events", "history", "conversation", "convers
 # The frameworks' items are told from other JSON by one of these.
 _MESSAGE_KEYS = ("role", "type", "author", "parts", "message", "event_type")
 _REPLIES = ("assistant", "ai", "model")
+_AGENT_ROLES = (*_REPLIES, "system", "developer", "tool")
+# Data exports, by the key that holds a conversation's messages.
+_EXPORTS = {"mapping": chatgpt.messages, "chat_messages": claude_ai.messages}
 _LONGEST_OPENING = 1000
 _NOT_IN_LABELS = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -35,7 +39,20 @@ class _Message:
 
     @property
     def is_reply(self) -> bool:
-        return self.value.data.get("role", self.value.data.get("type")) in _REPLIES
+        # In this spelling only: an unnamed session's id depends on it, and a repeated import must find the same id.
+        return self._role in _REPLIES
+
+    @property
+    def by_agent(self) -> bool:
+        return str(self._role).lower() in _AGENT_ROLES
+
+    @property
+    def actor_id(self) -> str:
+        return _first(self.value.data, _ACTOR_KEYS)
+
+    @property
+    def _role(self) -> object:
+        return self.value.data.get("role", self.value.data.get("type"))
 
 
 class ConversationReader:
@@ -51,28 +68,29 @@ class ConversationReader:
         self._repeats: Counter[int] = Counter()
         self._current: Session | None = None
         self._unplaced: list[_Message] = []
+        self._speakers = Speakers(actor_id)
 
     def read(self, values: Iterable[Value | Problem]) -> Iterator[Record]:
         for value in values:
             yield from [value] if isinstance(value, Problem) else self._read(value)
         if self._unplaced:
             yield from self._place(self._unnamed_session(self._unplaced))
+        yield from self._speakers.finish()
 
     def read_row(self, value: Value, session_id: str, time: datetime | None) -> Iterator[Record]:
         """A message whose session and time are kept beside it."""
         if not _is_message(value.data):
             raise Unreadable("not a message")
-        self._unplaced.append(_Message(value, time))
-        yield from self._place(self._session(value.where, session_id, {}))
+        session = self._session(value.where, session_id, {})
+        yield from self._speakers.add(session, _item(session, _Message(value, time), self._repeats), by_agent=False)
 
     def _read(self, value: Value) -> Iterator[Record]:
         fields = value.data if isinstance(value.data, dict) else {}
         try:
             key = _list_key(fields)
             elements = value.member(key) if key else value
-            if "mapping" in fields:
-                messages = (_written(value, message) for message in chatgpt.messages(fields))
-                yield from self._conversation(value, messages)
+            if export := next((export for name, export in _EXPORTS.items() if name in fields), None):
+                yield from self._conversation(value, (_written(value, message) for message in export(fields)))
             elif isinstance(elements.data, list) and any(map(_is_conversation, elements.data)):
                 for conversation in elements.children():
                     yield from self._read(conversation)
@@ -100,13 +118,18 @@ class ConversationReader:
                 yield Problem(value.where, f"message {position}: {error}")
         if not messages:
             return
+        if "chat_messages" in fields:
+            fields = {"id": fields.get("uuid"), "title": fields.get("name"), **fields}
         if session_id := _first(fields, (*_SESSION_KEYS, "id")):
             session = self._session(whole.where, session_id, fields)
         else:
             session = self._unnamed_session(messages, fields)
-        yield session
+        named = (message.actor_id for message in messages if message.actor_id and not message.by_agent)
+        yield from self._speakers.turn_to(replace(session, actor_id=session.actor_id or next(named, self._actor_id)))
         repeats: Counter[int] = Counter()
-        yield from (_item(session, message, repeats) for message in messages)
+        for message in messages:
+            said_in = replace(session, where=message.value.where, actor_id=message.actor_id)
+            yield from self._speakers.add(said_in, _item(session, message, repeats), by_agent=message.by_agent)
 
     def _lone_message(self, message: _Message) -> Iterator[Record]:
         """One that names no session belongs to the one before it or, at the top of a file, after it."""
@@ -115,23 +138,22 @@ class ConversationReader:
         if session_id := _first(fields, _SESSION_KEYS):
             session = self._session(where, session_id, fields)
             if fields.get("isSidechain") and (agent_id := _first(fields, ("agentId",))):
-                yield session
+                yield from self._speakers.turn_to(session)
                 child = self._session(where, f"{session_id}:agent-{agent_id}", fields)
                 session = replace(child, parent_session_id=session.session_id)
             yield from self._place(session)
-        elif self._current and _first(fields, _ACTOR_KEYS) in ("", self._current.actor_id):
+        elif self._current and message.actor_id in ("", self._current.actor_id):
             yield from self._place(self._current)
-        elif actor_id := _first(fields, _ACTOR_KEYS):
+        elif actor_id := message.actor_id:
             # A log of several people's messages, without sessions: each person gets one.
             yield from self._place(self._session(where, f"{self._file.stem}-{actor_id}", fields))
         elif (message.is_reply and len(self._unplaced) > 1) or len(self._unplaced) == _LONGEST_OPENING:
             yield from self._place(self._unnamed_session(self._unplaced))
 
     def _place(self, session: Session) -> Iterator[Record]:
-        if session != self._current:
-            self._current = session
-            yield session
-        yield from (_item(session, message, self._repeats) for message in self._unplaced)
+        self._current = session
+        for message in self._unplaced:
+            yield from self._speakers.add(session, _item(session, message, self._repeats), by_agent=message.by_agent)
         self._unplaced = []
 
     def _unnamed_session(self, messages: list[_Message], fields: Mapping[str, Any] | None = None) -> Session:
@@ -142,7 +164,7 @@ class ConversationReader:
         name = f"{self._file.stem[:200]}-{opening[:10]}"
         self._openings[name] += 1
         suffix = f"-{self._openings[name]}" if self._openings[name] > 1 else ""
-        return self._session(messages[0].value.where, name + suffix, fields or {})
+        return replace(self._session(messages[0].value.where, name + suffix, fields or {}), named=False)
 
     def _session(self, where: str, session_id: str, fields: Mapping[str, Any]) -> Session:
         labels = {"imported_from": self._file.name, "title": _first(fields, ("title",))}
@@ -196,4 +218,4 @@ def _list_key(fields: Mapping[str, Any]) -> str | None:
 def _is_conversation(data: Any) -> bool:
     if isinstance(data, list):
         return any(map(_is_message, data))
-    return isinstance(data, dict) and ("mapping" in data or _list_key(data) is not None)
+    return isinstance(data, dict) and (any(name in data for name in _EXPORTS) or _list_key(data) is not None)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
 
 from afterturn.client import types
 from afterturn.transfer.json_values import Value, one_line
-from afterturn.transfer.records import Entry, Item, Problem, Record, Session, Store
+from afterturn.transfer.records import Entry, Item, Note, Problem, Record, Session, Store
 
 FORMAT = "afterturn-export"
 VERSION = 1
@@ -82,28 +83,45 @@ def line_of(record: Store | Session | Item | Entry) -> Line:
             return EntryLine(record.entry)
 
 
-def is_header(value: Value | Problem) -> bool:
-    return isinstance(value, Value) and isinstance(value.data, dict) and value.data.get("format") == FORMAT
+def is_line(value: Value | Problem) -> bool:
+    """Whether it shows its file to be an export."""
+    fields = _fields(value)
+    return fields.get("format") == FORMAT or (fields.get("record") == "item" and "dedupe_key" in fields)
 
 
-def read(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
+def _fields(value: Value | Problem) -> dict[str, Any]:
+    return value.data if isinstance(value, Value) and isinstance(value.data, dict) else {}
+
+
+def read(file: str, values: Iterator[Value | Problem]) -> Iterator[Record]:
+    for value in values:
+        if _fields(value).get("format") == FORMAT:
+            yield from _records(file, chain([value], values))
+            return
+        if "record" in _fields(value):
+            yield Problem(value.where, "is a record of an export, but the export's header line does not come before it")
+            return
+        yield Note(value.where, "left out, because it stands above the export's header")
+
+
+def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
     """Facts and changes are there for people to read: the API cannot write them back."""
     line: Line | None = None
     for value in values:
         if isinstance(value, Problem):
             yield value
             continue
-        if is_header(value) and value.data.get("version") != VERSION:
-            yield Problem(
-                value.where, f"its version is {value.data.get('version')!r}, and this Afterturn reads {VERSION}"
-            )
-            return
         try:
             line = msgspec.convert(value.data, Line, strict=False)
         except (msgspec.ValidationError, UnicodeEncodeError) as error:
             yield Problem(value.where, f"not a record of an export ({error})")
+            if _fields(value).get("format") == FORMAT:
+                return
             continue
         match line:
+            case HeaderLine() if not 1 <= line.version <= VERSION:
+                yield Problem(value.where, f"its version is {line.version}, and this Afterturn reads 1 to {VERSION}")
+                return
             case StoreLine():
                 yield Store(line.name, line.description, line.metadata)
             case SessionLine():

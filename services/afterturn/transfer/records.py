@@ -48,6 +48,8 @@ class Session:
     metadata: dict[str, str] = field(default_factory=dict)
     from_store: bool = False
     """It was read from a store, which may be the very one that it now goes to."""
+    named: bool = True
+    """Its source gave it an id."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class Summary:
     sessions_present: int = 0
     items_added: int = 0
     items_present: int = 0
+    items_unreadable: int = 0
     entries_written: int = 0
     entries_present: int = 0
     problems: int = 0

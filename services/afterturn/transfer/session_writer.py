@@ -10,7 +10,9 @@ import msgspec
 
 from afterturn.client import BlockingClient, NewItem
 from afterturn.errors import AlreadyExists, InvalidArgument, NotFound
+from afterturn.transcripts import read_item
 from afterturn.transfer.records import Item, Problem, Session, Summary, Unreadable
+from afterturn.transfer.speakers import composed
 from afterturn.transfer.stores import origin_key
 
 _BATCH_ITEMS = 1000
@@ -59,6 +61,7 @@ class SessionWriter:
             self._summary.items_present += 1
         else:
             self._batch[item.session_id].append(item)
+            self._summary.items_unreadable += read_item(item.data) is None
             self._items += 1
             self._chars += len(item.data)
             if self._items >= _BATCH_ITEMS or self._chars >= _BATCH_CHARS:
@@ -92,7 +95,8 @@ class SessionWriter:
             self._summary.sessions_created += 1
             return frozenset()
         if owner != session.actor_id:
-            raise Unreadable(f"its id is taken by a session of the actor {owner}")
+            alike = ", written in another Unicode form (NFC or NFD)" * (composed(owner) == composed(session.actor_id))
+            raise Unreadable(f"its id is taken by a session of the actor {owner}{alike}")
         self._summary.sessions_present += 1
         pages = self._client.list_item_pages(self._store, session.session_id) if session.from_store else ()
         return frozenset(origin_key(item) for item in chain.from_iterable(pages) if not item.dedupe_key)
