@@ -81,7 +81,8 @@ class MeaningIndex:
             self._damping = _Damping(self._matrix[rows[:: math.ceil(len(rows) / SAMPLE_SIZE)]])
             self._damped_lengths, self._changed_since_fit = self._damping.lengths(self.vectors), 0
         probe = self._damping.shrunk(unit(self._damping.shrunk(query - self._damping.mean)))
-        scores: Floats = (self.vectors @ probe - float(self._damping.mean @ probe)) / self._damped_lengths
+        scores: Floats = self.vectors @ probe - self._damping.mean @ probe
+        scores /= self._damped_lengths
         return scores
 
     def _note_change(self, count: int) -> None:
