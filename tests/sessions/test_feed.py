@@ -5,7 +5,7 @@ from afterturn.errors import NotFound, PermissionDenied
 from afterturn.sessions.item_forms import NewItem
 from afterturn.sessions.queries.items import Append, append
 from afterturn.v1 import session_feed_pb2 as pb
-from tests.support.api import eventually
+from tests.support.api import eventually, user
 
 
 class Feed:
@@ -71,9 +71,9 @@ async def test_a_cursor_from_another_cluster_means_one_rescan(rest, stack, sessi
 
 
 async def test_a_replayed_item_keeps_the_time_it_was_first_seen(rest, sessions, feed):
-    session = await rest.session(sessions, "a", "kept", "dropped")
+    session = await rest.session(sessions, "a", user("kept"), user("dropped"))
     await rest("POST", f"{session}/items:clear")
-    await rest.append(session, "kept", "new")
+    await rest.append(session, user("kept"), user("new"))
     (listed,) = await feed.changed()
     kept, new = (await feed.call("ReadItems", session_uid=listed.uid)).items
     assert [(item.seq, item.position) for item in (kept, new)] == [(3, 0), (4, 1)]
@@ -96,3 +96,44 @@ async def test_the_feed_is_bound_to_the_store_and_closed_to_clients(rest, stack,
     await rest("POST", "session-stores", session_store_id=sessions.partition("/")[2])
     with pytest.raises(NotFound):
         await feed.changed()
+
+
+async def test_a_time_zone_is_checked_inherited_changed_and_passed_on(rest, sessions, feed):
+    await rest("POST", f"{sessions}/sessions", {"actor_id": "a", "time_zone": "Europe/Prague"}, session_id="s")
+    await rest("PATCH", f"{sessions}/sessions/s", {"metadata": {"a": "b"}})
+    fork = (await rest("POST", f"{sessions}/sessions:fork", {"source_session_id": "s", "actor_id": "a"}))["session"]
+    assert fork["time_zone"] == "Europe/Prague"
+    changed = await rest("PATCH", f"{sessions}/sessions/s", {"time_zone": "Asia/Tokyo"})
+    assert (changed["time_zone"], changed["metadata"]) == ("Asia/Tokyo", {"a": "b"})
+    await rest.append(f"{sessions}/sessions/s", 1)
+    assert [session.time_zone for session in await feed.changed()] == ["Asia/Tokyo"]
+    assert "IANA" in (await rest.refusal("PATCH", f"{sessions}/sessions/s", {"time_zone": "Mars/Olympus"})).message
+
+
+def adk_turn(invocation):
+    content = {"role": "user", "parts": [{"text": "Hello."}]}
+    return {"author": "user", "invocation_id": invocation, "content": content}
+
+
+def adk_rewind(before):
+    return {"author": "user", "invocationId": f"undo-{before}", "actions": {"rewindBeforeInvocationId": before}}
+
+
+async def test_a_rewind_withdraws_items_on_earlier_pages_for_as_long_as_it_stands(rest, sessions, feed):
+    session = await rest.session(sessions, "a", *map(adk_turn, "abbcd"))
+    (listed,) = await feed.changed()
+
+    async def withdrawn():
+        page = await feed.call("ReadItems", session_uid=listed.uid, through_seq=4)
+        return [item.seq for item in page.items if item.withdrawn]
+
+    assert await withdrawn() == []
+    await rest.append(session, adk_rewind("b"), adk_turn("e"))
+    assert await withdrawn() == [2, 3, 4]
+    rewind, later = (await feed.call("ReadItems", session_uid=listed.uid, after_seq=5)).items
+    assert (rewind.withdraws_from_seq, later.withdrawn) == (2, False)
+    await rest.append(session, adk_rewind("c"))
+    assert await withdrawn() == [4]
+    for _ in range(3):
+        await rest("POST", f"{session}/items:pop")
+    assert await withdrawn() == []

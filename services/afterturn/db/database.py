@@ -1,7 +1,7 @@
 """The connection pool, and the one place where driver errors become ours."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol, TypeAlias
 
@@ -40,13 +40,15 @@ class Database:
 
     def __init__(self, url: str, size: int) -> None:
         self.url = url
+        self._server_start_time: object = None
+        self._cache_clearers: list[Callable[[], object]] = []
         self.pool = asyncpg.create_pool(
             url,
             min_size=1,
             max_size=size,
             timeout=_CONNECT_SECONDS,
             server_settings=_SERVER_SETTINGS,
-            init=_use_json_values,
+            init=self._greet,
             reset=_keep_session_state,
         )
 
@@ -67,6 +69,18 @@ class Database:
             await asyncio.wait_for(self.pool.close(), _CONNECT_SECONDS)
         except _DRIVER_ERRORS:
             self.pool.terminate()
+
+    def on_new_server(self, clear_cache: Callable[[], object]) -> None:
+        """Calls back before the first statement on a restarted or different server, which may lack recent writes."""
+        self._cache_clearers.append(clear_cache)
+
+    async def _greet(self, connection: Any) -> None:
+        await _use_json_values(connection)
+        start_time = await connection.fetchval("SELECT pg_postmaster_start_time()")
+        if start_time != self._server_start_time:
+            self._server_start_time = start_time
+            for clear_cache in self._cache_clearers:
+                clear_cache()
 
     async def fetch(self, query: str, /, *args: Any) -> list[Row]:
         async with _Lease(self.pool) as connection:

@@ -39,6 +39,8 @@ class ItemPage:
 class Tails:
     def __init__(self, db: Database) -> None:
         self._pages: TTLCache[SessionKey, ItemPage] = TTLCache(_CACHE_BYTES, _SECONDS, getsizeof=ItemPage.weight)
+        # `extend` trusts revisions, which a promoted replica gives out again.
+        db.on_new_server(self._pages.clear)
         self._versions: Batcher[SessionKey, Row] = Batcher(partial(queries.versions, db))
 
     async def get(self, key: SessionKey, form: "pb.ItemFormat.V", size: int) -> ItemPage | None:

@@ -14,9 +14,12 @@ _COUNTER = re.compile(r"\D{0,15}\d{0,5}")
 
 
 def message_fingerprint(session: FeedSession, item: FeedItem, message: Message) -> bytes:
-    if not _COUNTER.fullmatch(message.id):
-        return _digest(message.id.encode(), message.text.encode())
-    return _digest(f"{session.uid} {message.id or item.position}".encode(), message.text.encode())
+    """The same for a message and its replays, and another when the user says the same words anew."""
+    message_id = item.first_message_id if item.HasField("first_message_id") else message.id
+    if not _COUNTER.fullmatch(message_id):
+        return _digest(message_id.encode(), message.text.encode())
+    position = item.first_position if item.HasField("first_position") else item.position
+    return _digest(f"{session.uid} {message_id or position}".encode(), message.text.encode())
 
 
 def sentence_fingerprint(message_fingerprint: bytes, quote: str) -> bytes:

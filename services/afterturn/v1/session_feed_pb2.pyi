@@ -31,6 +31,7 @@ class FeedSession(_message.Message):
     LAST_SEQ_FIELD_NUMBER: _builtins.int
     COPIED_SEQ_FIELD_NUMBER: _builtins.int
     LAST_ACTIVITY_TIME_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     uid: _builtins.int
     """Never used again."""
     name: _builtins.str
@@ -41,6 +42,8 @@ class FeedSession(_message.Message):
     """The highest sequence number given out. They begin at 1 and are never used again."""
     copied_seq: _builtins.int
     """In a fork, items up to this one are copies of the source's."""
+    time_zone: _builtins.str
+    """An IANA name. Empty if the session has none."""
     @_builtins.property
     def last_activity_time(self) -> _timestamp_pb2.Timestamp:
         """When it was last appended to, popped or cleared."""
@@ -54,10 +57,11 @@ class FeedSession(_message.Message):
         last_seq: _builtins.int = ...,
         copied_seq: _builtins.int = ...,
         last_activity_time: _timestamp_pb2.Timestamp | None = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_activity_time", b"last_activity_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "copied_seq", b"copied_seq", "last_activity_time", b"last_activity_time", "last_seq", b"last_seq", "name", b"name", "uid", b"uid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "copied_seq", b"copied_seq", "last_activity_time", b"last_activity_time", "last_seq", b"last_seq", "name", b"name", "time_zone", b"time_zone", "uid", b"uid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -77,6 +81,10 @@ class FeedItem(_message.Message):
     EVENT_TIME_FIELD_NUMBER: _builtins.int
     FIRST_SEEN_TIME_FIELD_NUMBER: _builtins.int
     COPIED_FIELD_NUMBER: _builtins.int
+    FIRST_POSITION_FIELD_NUMBER: _builtins.int
+    FIRST_MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
+    WITHDRAWS_FROM_SEQ_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """Its sequence number."""
     position: _builtins.int
@@ -86,7 +94,19 @@ class FeedItem(_message.Message):
     data_json: _builtins.str
     """The exact text."""
     copied: _builtins.bool
-    """Whether a fork copied it."""
+    """Whether it only repeats what was said elsewhere: a fork's copy, or the summary that a
+    framework put in front of a replay.
+    """
+    first_position: _builtins.int
+    """What stands for its place in a fingerprint. A replay has its original's, and no other
+    item of the session shares it.
+    """
+    first_message_id: _builtins.str
+    """The framework's id for the original, if this replay has another. It may be empty."""
+    withdrawn: _builtins.bool
+    """Whether a later item took it back, as a rewind does in Google's ADK."""
+    withdraws_from_seq: _builtins.int
+    """In such a rewind: the first item that it takes back, for a reader who has passed them."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was committed."""
@@ -97,8 +117,8 @@ class FeedItem(_message.Message):
 
     @_builtins.property
     def first_seen_time(self) -> _timestamp_pb2.Timestamp:
-        """When this text first stood at this position: before `create_time` if the session
-        was cleared and the item appended again.
+        """When it was first stored: before `create_time` if it is a replay, which is a message
+        that was popped or cleared and then appended again.
         """
 
     def __init__(
@@ -112,12 +132,23 @@ class FeedItem(_message.Message):
         event_time: _timestamp_pb2.Timestamp | None = ...,
         first_seen_time: _timestamp_pb2.Timestamp | None = ...,
         copied: _builtins.bool = ...,
+        first_position: _builtins.int | None = ...,
+        first_message_id: _builtins.str | None = ...,
+        withdrawn: _builtins.bool = ...,
+        withdraws_from_seq: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "event_time", b"event_time", "first_seen_time", b"first_seen_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_message_id", b"_first_message_id", "_first_position", b"_first_position", "create_time", b"create_time", "event_time", b"event_time", "first_message_id", b"first_message_id", "first_position", b"first_position", "first_seen_time", b"first_seen_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["copied", b"copied", "create_time", b"create_time", "data_json", b"data_json", "event_time", b"event_time", "first_seen_time", b"first_seen_time", "item_id", b"item_id", "position", b"position", "seq", b"seq"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_message_id", b"_first_message_id", "_first_position", b"_first_position", "copied", b"copied", "create_time", b"create_time", "data_json", b"data_json", "event_time", b"event_time", "first_message_id", b"first_message_id", "first_position", b"first_position", "first_seen_time", b"first_seen_time", "item_id", b"item_id", "position", b"position", "seq", b"seq", "withdrawn", b"withdrawn", "withdraws_from_seq", b"withdraws_from_seq"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__first_message_id: _TypeAlias = _typing.Literal["first_message_id"]  # noqa: Y015
+    _WhichOneofArgType__first_message_id: _TypeAlias = _typing.Literal["_first_message_id", b"_first_message_id"]  # noqa: Y015
+    _WhichOneofReturnType__first_position: _TypeAlias = _typing.Literal["first_position"]  # noqa: Y015
+    _WhichOneofArgType__first_position: _TypeAlias = _typing.Literal["_first_position", b"_first_position"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_message_id) -> _WhichOneofReturnType__first_message_id | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_position) -> _WhichOneofReturnType__first_position | None: ...
 
 Global___FeedItem: _TypeAlias = FeedItem  # noqa: Y015
 
@@ -190,7 +221,7 @@ class ListChangedSessionsRequest(_message.Message):
     store_uid: _builtins.int
     """NOT_FOUND unless the store has this uid, so a reused id is never mistaken for it."""
     cursor: _builtins.str
-    """From the last page of an earlier listing. Unset, or from another database: every session."""
+    """From the last page of an earlier listing. Unset, or from another database server: every session."""
     filter: _builtins.str
     """As in ListSessions."""
     page_size: _builtins.int

@@ -169,6 +169,7 @@ class Session(_message.Message):
     REVISION_FIELD_NUMBER: _builtins.int
     ITEM_COUNT_FIELD_NUMBER: _builtins.int
     FORKED_FROM_SESSION_ID_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     session_id: _builtins.str
@@ -185,6 +186,10 @@ class Session(_message.Message):
     """How many items it holds."""
     forked_from_session_id: _builtins.str
     """The session that it was forked from."""
+    time_zone: _builtins.str
+    """Where the user is, as an IANA name. Pipelines resolve "yesterday" by it. Unset: the
+    pipeline's. A fork begins with its source's, and a child with its parent's.
+    """
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Labels. They group and filter, and give no access."""
@@ -195,7 +200,7 @@ class Session(_message.Message):
 
     @_builtins.property
     def update_time(self) -> _timestamp_pb2.Timestamp:
-        """When its metadata last changed."""
+        """When its metadata or time zone last changed."""
 
     @_builtins.property
     def last_activity_time(self) -> _timestamp_pb2.Timestamp:
@@ -216,10 +221,11 @@ class Session(_message.Message):
         revision: _builtins.int | None = ...,
         item_count: _builtins.int | None = ...,
         forked_from_session_id: _builtins.str = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "create_time", b"create_time", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "revision", b"revision", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "actor_id", b"actor_id", "create_time", b"create_time", "forked_from_session_id", b"forked_from_session_id", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "metadata", b"metadata", "name", b"name", "parent_session_id", b"parent_session_id", "revision", b"revision", "root_session_id", b"root_session_id", "session_id", b"session_id", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "actor_id", b"actor_id", "create_time", b"create_time", "forked_from_session_id", b"forked_from_session_id", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "metadata", b"metadata", "name", b"name", "parent_session_id", b"parent_session_id", "revision", b"revision", "root_session_id", b"root_session_id", "session_id", b"session_id", "time_zone", b"time_zone", "update_time", b"update_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__item_count: _TypeAlias = _typing.Literal["item_count"]  # noqa: Y015
     _WhichOneofArgType__item_count: _TypeAlias = _typing.Literal["_item_count", b"_item_count"]  # noqa: Y015

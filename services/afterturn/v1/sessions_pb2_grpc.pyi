@@ -68,7 +68,7 @@ class SessionStoreStub:
     ListSessions: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionsRequest, _sessions_pb2.ListSessionsResponse]
     """Lists sessions. Ordered by `create_time`, paging yields each exactly once."""
     UpdateSession: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.UpdateSessionRequest, _sessions_pb2.Session]
-    """Changes a session's metadata."""
+    """Changes a session's metadata or time zone."""
     DeleteSession: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.DeleteSessionRequest, _empty_pb2.Empty]
     """Deletes a session and its items. FAILED_PRECONDITION if it has children and
     `force` is not set. Its forks stay.
@@ -130,7 +130,7 @@ class SessionStoreAsyncStub(SessionStoreStub):
     ListSessions: _aio.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionsRequest, _sessions_pb2.ListSessionsResponse]  # type: ignore[assignment]
     """Lists sessions. Ordered by `create_time`, paging yields each exactly once."""
     UpdateSession: _aio.UnaryUnaryMultiCallable[_sessions_pb2.UpdateSessionRequest, _sessions_pb2.Session]  # type: ignore[assignment]
-    """Changes a session's metadata."""
+    """Changes a session's metadata or time zone."""
     DeleteSession: _aio.UnaryUnaryMultiCallable[_sessions_pb2.DeleteSessionRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Deletes a session and its items. FAILED_PRECONDITION if it has children and
     `force` is not set. Its forks stay.
@@ -267,7 +267,7 @@ class SessionStoreServicer(metaclass=_abc_1.ABCMeta):
         request: _sessions_pb2.UpdateSessionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_sessions_pb2.Session, _abc.Awaitable[_sessions_pb2.Session]]:
-        """Changes a session's metadata."""
+        """Changes a session's metadata or time zone."""
 
     @_abc_1.abstractmethod
     def DeleteSession(

@@ -1,15 +1,18 @@
 """SessionFeed: how pipelines learn what is new, and read it."""
 
+from bisect import bisect_right
+
 from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database, Row
 from afterturn.formats import session_filter
-from afterturn.rpc.paging import LAST_UID, Page, page_size
+from afterturn.rpc.paging import Page, page_size
 from afterturn.rpc.times import to_timestamp
-from afterturn.sessions import session_names
+from afterturn.sessions import replays, session_names
 from afterturn.sessions.item_forms import item_id
 from afterturn.sessions.queries import feed as queries
 from afterturn.sessions.queries import sessions
+from afterturn.sessions.rewinds import Rewinds
 from afterturn.v1 import session_feed_pb2 as pb
 from afterturn.v1.access_pb2 import READ
 
@@ -20,6 +23,7 @@ class FeedHandlers:
     def __init__(self, db: Database, stores: StoreCatalog) -> None:
         self._db = db
         self._stores = stores
+        self._rewinds = Rewinds(db)
 
     async def OpenFeed(self, request: pb.OpenFeedRequest, call: Call) -> pb.OpenFeedResponse:
         store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
@@ -52,8 +56,11 @@ class FeedHandlers:
         session = await queries.matching_session(self._db, store.uid, uid, session_filter.parse(request.filter))
         if session is None:
             return pb.ReadItemsResponse()
-        rows = await queries.items_after(self._db, uid, request.after_seq, request.through_seq or LAST_UID, size + 1)
-        items = [_item(session, row) for row in rows[:size] if row["data"] is not None]
+        await replays.catch_up(self._db, session)
+        through_seq = min(request.through_seq or session["last_seq"], session["last_seq"])
+        rows = await queries.items_after(self._db, uid, request.after_seq, through_seq, size + 1)
+        withdrawn = await self._rewinds.withdrawn(session)
+        items = [_item(session, row, withdrawn) for row in rows[:size] if row["data"] is not None]
         context = []
         if items and request.after_seq and request.context_size > 0:
             context = await queries.items_before(
@@ -61,17 +68,17 @@ class FeedHandlers:
             )
         return pb.ReadItemsResponse(
             session=_session(store, session),
-            context=[_item(session, row) for row in context],
+            context=[_item(session, row, withdrawn) for row in context],
             items=items,
             more=len(items) < len(rows),
         )
 
     async def _resume(self, store: Store, cursor: str) -> tuple[int, str]:
         """The transaction id to list from, and the cursor for next time."""
-        cluster, oldest_open = await queries.horizon(self._db)
-        cursor_cluster, _, cursor_xid = cursor.partition(":")
-        next_cursor = f"{cluster}:{oldest_open}"
-        if cursor_cluster == str(cluster) and int(cursor_xid) <= oldest_open:
+        server, oldest_open = await queries.horizon(self._db)
+        cursor_server, _, cursor_xid = cursor.partition(":")
+        next_cursor = f"{server}:{oldest_open}"
+        if cursor_server == server and int(cursor_xid) <= oldest_open:
             return int(cursor_xid), next_cursor
         await queries.forget_foreign_stamps(self._db, store.uid)
         return 0, next_cursor
@@ -85,13 +92,13 @@ def _session(store: Store, row: Row) -> pb.FeedSession:
         last_seq=row["last_seq"],
         copied_seq=row["copied_seq"],
         last_activity_time=to_timestamp(row["last_activity_time"]),
+        time_zone=row["time_zone"],
     )
 
 
-def _item(session: Row, row: Row) -> pb.FeedItem:
-    first_seen_time = row["first_seen_time"] or row["create_time"]
-    # Only a copy is older than its fork. It stays one when it is cleared and appended again.
-    replayed_copy = session["copied_seq"] > 0 and first_seen_time < session["create_time"]
+def _item(session: Row, row: Row, withdrawn: list[range]) -> pb.FeedItem:
+    nearest = bisect_right(withdrawn, row["seq"], key=lambda seqs: seqs.start)
+    rewound = withdrawn[nearest - 1] if nearest else range(0)
     return pb.FeedItem(
         seq=row["seq"],
         position=row["position"],
@@ -99,6 +106,10 @@ def _item(session: Row, row: Row) -> pb.FeedItem:
         data_json=row["data"],
         create_time=to_timestamp(row["create_time"]),
         event_time=to_timestamp(row["event_time"]),
-        first_seen_time=to_timestamp(first_seen_time),
-        copied=row["seq"] <= session["copied_seq"] or replayed_copy,
+        first_seen_time=to_timestamp(row["first_seen_time"]),
+        first_position=row["first_position"],
+        first_message_id=row["first_message_id"],
+        copied=row["copied"],
+        withdrawn=row["seq"] in rewound,
+        withdraws_from_seq=rewound.start if row["seq"] == rewound.stop - 1 else 0,
     )

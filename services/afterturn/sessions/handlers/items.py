@@ -13,7 +13,7 @@ from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.sessions import item_forms as forms
-from afterturn.sessions import ordering, session_names
+from afterturn.sessions import ordering, session_names, trims
 from afterturn.sessions.queries import items as queries
 from afterturn.sessions.queries.items import Append, SessionKey
 from afterturn.sessions.tails import ItemPage, Tails
@@ -81,7 +81,7 @@ class ItemHandlers:
 
     async def PopSessionItem(self, request: pb.PopSessionItemRequest, call: Call) -> pb.PopSessionItemResponse:
         _, popped = await self._write(
-            request, call, lambda session, expected: queries.pop(self._db, session, request.request_id, expected)
+            request, call, lambda session, expected: trims.pop(self._db, session, request.request_id, expected)
         )
         if popped["seq"] is None:
             return pb.PopSessionItemResponse()
@@ -90,7 +90,7 @@ class ItemHandlers:
     async def ClearSessionItems(self, request: pb.ClearSessionItemsRequest, call: Call) -> Empty:
         async def clear(session: SessionKey, expected: int | None) -> Row | None:
             async with self._locks.bulk:
-                return await queries.clear(self._db, session, expected)
+                return await trims.clear(self._db, session, expected)
 
         await self._write(request, call, clear)
         return Empty()

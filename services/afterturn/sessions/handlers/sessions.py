@@ -49,10 +49,11 @@ class SessionHandlers:
     async def UpdateSession(self, request: pb.UpdateSessionRequest, call: Call) -> pb.Session:
         store_name, session_id = session_names.split(request.session.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
-        if not masks.resolve(request.update_mask, request.session):
+        leaves = masks.resolve(request.update_mask, request.session)
+        if not leaves:
             return _session(store, await queries.get(self._db, store, session_id))
         async with self._locks.writing(request.session.name):
-            return _session(store, await queries.set_metadata(self._db, store, session_id, request.session.metadata))
+            return _session(store, await queries.update(self._db, store, session_id, request.session, leaves))
 
     async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
         store_name, session_id = session_names.split(request.name)
@@ -93,6 +94,7 @@ def _session(store: Store, row: Row) -> pb.Session:
         create_time=to_timestamp(row["create_time"]),
         update_time=to_timestamp(row["update_time"]),
         last_activity_time=to_timestamp(row["last_activity_time"]),
+        time_zone=row["time_zone"],
         revision=row["revision"],
         item_count=row["item_count"],
     )

@@ -1,22 +1,26 @@
 """SQL behind the feed that pipelines read."""
 
+from collections.abc import AsyncIterator
+
 from afterturn.db.database import Queryable, Row
 from afterturn.formats import session_filter
 from afterturn.sessions.queries import filters
 from afterturn.sessions.queries.items import page_sql
+from afterturn.sessions.queries.replays import ORIGIN, ORIGIN_JOINS
 
 _CONTEXT_ITEM_BYTES = 256 * 1024
 
-_FEED_COLUMNS = """i.seq, i.position, i.create_time, i.event_time,
-    (SELECT c.create_time FROM sessions.cleared_items c
-     WHERE c.session_uid = i.session_uid AND c.position = i.position AND c.hash = sessions.replay_hash(i.data)
-    ) AS first_seen_time"""
+_FEED_COLUMNS = f"i.seq, i.position, i.create_time, {ORIGIN}, r.message_id AS first_message_id"
 
 
-async def horizon(db: Queryable) -> tuple[int, int]:
-    """This cluster's identity, and the oldest transaction that may still commit."""
+async def horizon(db: Queryable) -> tuple[str, int]:
+    """Which server answers, and the oldest transaction that may still commit.
+
+    A promoted replica or a restored snapshot has the system identifier of the original and gives out transaction ids
+    again. The time at which the server started tells them apart.
+    """
     (row,) = await db.fetch(
-        "SELECT system_identifier, pg_snapshot_xmin(pg_current_snapshot()) FROM pg_control_system()"
+        "SELECT extract(epoch FROM pg_postmaster_start_time())::text, pg_snapshot_xmin(pg_current_snapshot())"
     )
     return row[0], row[1]
 
@@ -36,7 +40,7 @@ async def changed_sessions(
 ) -> list[Row]:
     conditions, parameters = filters.to_sql(terms, first_parameter=5)
     return await db.fetch(
-        f"""SELECT uid, session_id, actor_id, last_seq, copied_seq, last_activity_time, change_xid
+        f"""SELECT uid, session_id, actor_id, last_seq, copied_seq, last_activity_time, time_zone, change_xid
             FROM sessions.sessions s
             WHERE store_uid = $1 AND (change_xid, uid) > ($2::xid8, $3) AND last_seq > copied_seq {conditions}
             ORDER BY change_xid, uid LIMIT $4""",
@@ -58,7 +62,8 @@ async def items_after(db: Queryable, session_uid: int, after_seq: int, through_s
     """`data` is NULL for the items past the page's size."""
     return await db.fetch(
         f"""SELECT {_FEED_COLUMNS}, CASE WHEN i.fits THEN i.data END AS data
-            FROM ({page_sql("$1", "seq > $2 AND seq <= $3", "ASC", "$4")}) i""",
+            FROM ({page_sql("$1", "seq > $2 AND seq <= $3", "ASC", "$4")}) i {ORIGIN_JOINS}
+            ORDER BY i.seq""",
         session_uid,
         after_seq,
         through_seq,
@@ -70,8 +75,27 @@ async def items_before(db: Queryable, session_uid: int, through_seq: int, limit:
     return await db.fetch(
         f"""SELECT {_FEED_COLUMNS}, i.data
             FROM (SELECT * FROM sessions.items WHERE session_uid = $1 AND seq <= $2 ORDER BY seq DESC LIMIT $3) i
-            WHERE octet_length(i.data) <= {_CONTEXT_ITEM_BYTES} ORDER BY seq""",
+                 {ORIGIN_JOINS}
+            WHERE octet_length(i.data) <= {_CONTEXT_ITEM_BYTES} ORDER BY i.seq""",
         session_uid,
         through_seq,
         limit,
     )
+
+
+async def texts_after(db: Queryable, session_uid: int, after_seq: int) -> AsyncIterator[list[Row]]:
+    """All the later items, a page at a time."""
+    query = f"SELECT seq, create_time, data FROM ({page_sql('$1', 'seq > $2', 'ASC', '1000')}) i WHERE fits"
+    while rows := await db.fetch(query, session_uid, after_seq):
+        yield rows
+        after_seq = rows[-1]["seq"]
+
+
+async def any_item_matches(db: Queryable, session_uid: int, after_seq: int, pattern: str) -> bool:
+    query = "SELECT EXISTS (SELECT FROM sessions.items WHERE session_uid = $1 AND seq > $2 AND data ~ $3)"
+    return bool(await db.fetchval(query, session_uid, after_seq, pattern))
+
+
+async def existing_seqs(db: Queryable, session_uid: int, seqs: list[int]) -> list[int]:
+    query = "SELECT seq FROM sessions.items WHERE session_uid = $1 AND seq = ANY($2) ORDER BY seq"
+    return [row["seq"] for row in await db.fetch(query, session_uid, seqs)]

@@ -1,4 +1,4 @@
-"""SQL for items. Writes are functions in the schema, so that each takes one round trip."""
+"""SQL for items. An append is a function in the schema, so that it takes one round trip."""
 
 from typing import NamedTuple
 
@@ -82,5 +82,32 @@ async def pop(db: Queryable, session: SessionKey, request_id: str, expected: int
     return await db.fetchrow("SELECT * FROM sessions.pop_item($1, $2, $3, $4)", *session, request_id or None, expected)
 
 
-async def clear(db: Queryable, session: SessionKey, expected: int | None) -> Row | None:
-    return await db.fetchrow("SELECT * FROM sessions.clear_items($1, $2, $3)", *session, expected)
+async def lock_session(db: Queryable, session: SessionKey) -> Row | None:
+    return await db.fetchrow(
+        "SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 FOR NO KEY UPDATE", *session
+    )
+
+
+async def seq_to_pop(db: Queryable, session: Row, request_id: str) -> int | None:
+    """None if the session is empty or the request is a repeat."""
+    seq: int | None = await db.fetchval(
+        """SELECT seq FROM sessions.items WHERE session_uid = $1
+             AND NOT EXISTS (SELECT FROM sessions.pop_receipts WHERE session_uid = $1 AND request_id = $2)
+           ORDER BY seq DESC LIMIT 1""",
+        session["uid"],
+        request_id,
+    )
+    return seq
+
+
+async def clear(db: Queryable, locked_session: Row, expected: int | None) -> Row | None:
+    if expected not in (None, locked_session["revision"]):
+        return await db.fetchrow("SELECT 'stale' AS outcome, $1::bigint AS revision", locked_session["revision"])
+    return await db.fetchrow(
+        """WITH gone AS (DELETE FROM sessions.items WHERE session_uid = $1)
+           UPDATE sessions.sessions
+           SET revision = revision + 1, item_count = 0,
+               last_activity_time = greatest(clock_timestamp(), last_activity_time)
+           WHERE uid = $1 RETURNING 'done' AS outcome, revision""",
+        locked_session["uid"],
+    )

@@ -9,9 +9,10 @@ from afterturn.db.database import Database, Queryable, Row
 from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
 from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Key
-from afterturn.sessions import session_names
+from afterturn.sessions import replays, session_names
 from afterturn.sessions.item_forms import parse_item_id
 from afterturn.sessions.queries import filters
+from afterturn.sessions.queries.replays import copy_to_fork
 from afterturn.v1 import sessions_pb2 as pb
 
 
@@ -24,19 +25,22 @@ async def get(db: Queryable, store: Store, session_id: str, lock: str = "") -> R
 
 async def create(db: Database, store: Store, session_id: str, session: pb.Session) -> Row:
     if not session.parent_session_id:
-        return await _insert(db, store, session_id, session.actor_id, session.metadata)
+        return await _insert(db, store, session_id, session.actor_id, session.metadata, session.time_zone)
     async with db.transaction() as connection:
         parent = await get(connection, store, session.parent_session_id, "FOR KEY SHARE")
         if parent["actor_id"] != session.actor_id:
             raise InvalidArgument(f"actor_id must be that of the parent session, {parent['actor_id']!r}.")
-        return await _insert(connection, store, session_id, session.actor_id, session.metadata, parent=parent)
+        time_zone = session.time_zone or parent["time_zone"]
+        return await _insert(connection, store, session_id, session.actor_id, session.metadata, time_zone, parent)
 
 
 async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSessionRequest) -> Row:
     async with db.transaction() as connection:
         source = await get(connection, store, request.source_session_id, "FOR KEY SHARE")
         named_uid, through_seq = parse_item_id(request.up_to_item_id) if request.up_to_item_id else (None, LAST_UID)
-        new = await _insert(connection, store, session_id, request.actor_id, request.metadata, forked_from=source)
+        new = await _insert(
+            connection, store, session_id, request.actor_id, request.metadata, source["time_zone"], forked_from=source
+        )
         # One statement is one snapshot, so the source's writers need not wait for the copy.
         forked = await connection.fetchrow(
             """WITH copies AS (
@@ -59,6 +63,8 @@ async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSess
         if forked is None:
             source_name = session_names.session_name(store.name, request.source_session_id)
             raise NotFound(f"up_to_item_id {request.up_to_item_id!r} is not an item of {source_name}.")
+        await replays.compare(connection, source)
+        await copy_to_fork(connection, source, forked)
         return forked
 
 
@@ -77,15 +83,17 @@ async def page(
     )
 
 
-async def set_metadata(db: Queryable, store: Store, session_id: str, metadata: Mapping[str, str]) -> Row:
+async def update(db: Queryable, store: Store, session_id: str, wanted: pb.Session, leaves: set[str]) -> Row:
     """New labels may bring the session under a pipeline's filter, so the feed lists it again."""
     if row := await db.fetchrow(
         """UPDATE sessions.sessions
-           SET metadata = $3, update_time = now(), change_xid = greatest(change_xid, pg_current_xact_id())
+           SET metadata = coalesce($3, metadata), time_zone = coalesce($4, time_zone), update_time = now(),
+               change_xid = greatest(change_xid, pg_current_xact_id())
            WHERE store_uid = $1 AND session_id = $2 RETURNING *""",
         store.uid,
         session_id,
-        dict(metadata),
+        dict(wanted.metadata) if "metadata" in leaves else None,
+        wanted.time_zone if "time_zone" in leaves else None,
     ):
         return row
     raise session_names.missing(session_names.session_name(store.name, session_id))
@@ -123,18 +131,20 @@ async def _insert(
     session_id: str,
     actor_id: str,
     metadata: Mapping[str, str],
+    time_zone: str,
     parent: Row | None = None,
     forked_from: Row | None = None,
 ) -> Row:
     try:
         row = await db.fetchrow(
-            """INSERT INTO sessions.sessions (store_uid, session_id, actor_id, metadata,
+            """INSERT INTO sessions.sessions (store_uid, session_id, actor_id, metadata, time_zone,
                                               root_session_id, parent_session_id, forked_from_session_id)
-               VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING *""",
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING *""",
             store.uid,
             session_id,
             actor_id,
             dict(metadata),
+            time_zone,
             parent["root_session_id"] if parent else session_id,
             parent and parent["session_id"],
             forked_from and forked_from["session_id"],
