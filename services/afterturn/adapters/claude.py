@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from afterturn.adapters import needs_extra
-from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
+from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, mark_of, unparsed
 from afterturn.adapters.tools import TOOLS, ClientMemory, Tool
 from afterturn.client.session_ids import session_id_for
 from afterturn.client.types import NewItem, Session
@@ -66,16 +66,16 @@ class SessionStore(sdk.SessionStore):
         """Folded when asked for, and saved with the last item it covers, so that writers need no lock."""
         client, store = self._log.client, self._log.store
         key = sdk.SessionKey(project_key=session.metadata[_PROJECT], session_id=session.metadata[_SESSION])
-        as_of, last_id, data = json.loads(session.metadata.get(_SUMMARY, "[null, null, {}]"))
+        as_of, last_mark, data = json.loads(session.metadata.get(_SUMMARY, "[null, null, {}]"))
         summary = sdk.SessionSummaryEntry(session_id=key["session_id"], mtime=_mtime(session), data=data)
         now = [session.revision, _mtime(session)]
         if as_of == now:
             return summary
-        if (pages := await self._log.pages_after(session.session_id, last_id)) is None:
-            summary["data"], last_id, pages = {}, None, await self._log.pages_after(session.session_id, None)
+        if (pages := await self._log.pages_after(session.session_id, last_mark)) is None:
+            summary["data"], last_mark, pages = {}, None, await self._log.pages_after(session.session_id, None)
         items = [item for page in pages or () for item in page]
         summary = sdk.fold_session_summary(summary, key, [item.data for item in items])
-        saved = json.dumps([now, items[-1].item_id if items else last_id, summary["data"]])
+        saved = json.dumps([now, mark_of(items[-1]) if items else last_mark, summary["data"]])
         # Saving only spares work. A reader may not, and a long title may not fit.
         with suppress(PermissionDenied, InvalidArgument):
             await client.update_session(store, session.session_id, metadata={**session.metadata, _SUMMARY: saved})

@@ -68,6 +68,8 @@ class Session(SessionABC):
 
     async def _create(self) -> None:
         await self._log.create(self._id, self._id if self._actor_id is None else self._actor_id, self._metadata)
+        # The session that was checked is gone, and someone else may have taken its id.
+        self._actor_checked = self._actor_id is None
         await self._check_actor()
 
     async def _check_actor(self) -> None:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from cachetools import LRUCache
 
 from afterturn.client import BlockingClient, Client, paths
-from afterturn.client.types import Item
+from afterturn.client.types import Item, ItemHeader
 from afterturn.errors import AlreadyExists, InvalidArgument, NotFound
 
 T = TypeVar("T")
@@ -19,16 +19,16 @@ _CACHE_BYTES = 64 * 2**20
 _BYTES_BESIDE_DATA = 300
 
 
-class _Copy(NamedTuple):
+class Copy(NamedTuple):
     records: tuple[Any, ...]
-    last_id: str | None
+    last_mark: str | None
     size: int
 
 
-_EMPTY = _Copy((), None, 0)
+_EMPTY = Copy((), None, 0)
 
 # Kept with the client, because applications make a new adapter for every request.
-_copies: WeakKeyDictionary[Client, LRUCache[object, _Copy]] = WeakKeyDictionary()
+_copies: WeakKeyDictionary[Client, LRUCache[object, Copy]] = WeakKeyDictionary()
 _copies_lock = threading.Lock()
 
 
@@ -38,6 +38,11 @@ def async_client(client: AnyClient) -> Client:
 
 def unparsed(item: Item) -> Item:
     return item
+
+
+def mark_of(item: ItemHeader) -> str:
+    """Tells an item from a later one that got its id, as happens when the database has gone back in time."""
+    return f"{item.item_id}@{item.create_time.isoformat()}"
 
 
 class SessionLog(Generic[T]):
@@ -52,37 +57,40 @@ class SessionLog(Generic[T]):
 
     async def read(self, session_id: str) -> Sequence[T]:
         """All the session's items as they are now, of which only the new ones are fetched. Empty if it is missing."""
+        return (await self.copy(session_id)).records
+
+    async def copy(self, session_id: str) -> Copy:
         key = (self.store, session_id, self._parse)
         with _copies_lock:
             copy = self._copies.get(key, _EMPTY)
         try:
-            pages = await self.pages_after(session_id, copy.last_id)
+            pages = await self.pages_after(session_id, copy.last_mark)
             if pages is None:
                 self._discard(session_id)
-                return await self.read(session_id)
+                return await self.copy(session_id)
             new = [item for page in pages for item in page]
             size = copy.size + sum(len(item.raw) + _BYTES_BESIDE_DATA for item in new)
-            copy = _Copy((*copy.records, *map(self._parse, new)), new[-1].item_id if new else copy.last_id, size)
+            copy = Copy((*copy.records, *map(self._parse, new)), mark_of(new[-1]) if new else copy.last_mark, size)
             # A pop or a clear between two pages would otherwise leave its items in the copy for good.
             sound = len(pages) == 1 or await self._item_count(session_id) == len(copy.records)
         except NotFound:
             self._discard(session_id)
-            return ()
+            return _EMPTY
         if sound and 0 < size <= _CACHE_BYTES:
             with _copies_lock:
                 self._copies[key] = copy
-        return copy.records
+        return copy
 
-    async def pages_after(self, session_id: str, item_id: str | None) -> list[list[Item]] | None:
+    async def pages_after(self, session_id: str, mark: str | None) -> list[list[Item]] | None:
         """None if that item is gone. Items leave only from the end, so while it is there, all before it are too."""
-        listing = self.client.list_item_pages(self.store, session_id, start_item_id=item_id)
-        if item_id is None:
+        listing = self.client.list_item_pages(self.store, session_id, start_item_id=mark and mark.partition("@")[0])
+        if mark is None:
             return [page async for page in listing]
         try:
             first, *rest = [page async for page in listing]
         except InvalidArgument:  # It was in a deleted session of the same id.
             return None
-        return [first[1:], *rest] if first and first[0].item_id == item_id else None
+        return [first[1:], *rest] if first and mark_of(first[0]) == mark else None
 
     async def create(
         self,

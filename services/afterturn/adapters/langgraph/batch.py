@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Set
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
@@ -10,6 +11,20 @@ from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from afterturn.adapters.langgraph.records import Reference, Segment, encode
 from afterturn.client import NewItem
+
+
+@dataclass
+class Holdings:
+    """What a thread is known to hold: the keys of its items, up to the one with `last_number`."""
+
+    keys: set[str] = field(default_factory=set)
+    last_number: int = 0
+    lost: bool = False
+
+
+def item_number(id_or_mark: str) -> int:
+    """An item's id ends in a number that rises within its session."""
+    return int(id_or_mark.partition("@")[0].rpartition("-")[2])
 
 
 class Batch:

@@ -20,7 +20,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 
-from afterturn.adapters.langgraph.batch import Batch
+from afterturn.adapters.langgraph.batch import Batch, Holdings, item_number
 from afterturn.adapters.langgraph.records import Record, SavedCheckpoint, SavedWrites, Write, encode, parse
 from afterturn.adapters.langgraph.thread import Thread, config_of
 from afterturn.adapters.session_log import AnyClient, SessionLog
@@ -46,7 +46,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
         self._log = SessionLog(client, store, parse)
         self._messages_key = None if isinstance(serde, EncryptedSerializer) else messages_key
         # What each thread is known to hold. Every run begins with a read, which brings this up to date.
-        self._stored_keys: LRUCache[str, set[str]] = LRUCache(_THREADS_REMEMBERED)
+        self._holdings: LRUCache[str, Holdings] = LRUCache(_THREADS_REMEMBERED)
         self._lock = threading.Lock()
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -165,9 +165,10 @@ class Checkpointer(BaseCheckpointSaver[int]):
         return wait_for(self.aget_delta_channel_history(config=config, channels=channels))
 
     async def _read(self, thread_id: str) -> Thread:
-        thread = Thread(thread_id, await self._log.read(session_id_for(thread_id)), self.serde)
+        copy = await self._log.copy(session_id_for(thread_id))
+        thread = Thread(thread_id, copy.records, self.serde)
         with self._lock:
-            self._stored_keys[thread_id] = thread.stored_keys
+            self._holdings[thread_id] = Holdings(thread.stored_keys, item_number(copy.last_mark or "0"))
         return thread
 
     async def _threads(self, thread_id: object) -> AsyncIterator[Thread]:
@@ -203,16 +204,25 @@ class Checkpointer(BaseCheckpointSaver[int]):
             await self._log.create(session_id, session_id if actor_id is None else str(actor_id), _labels(thread_id))
             # The thread may have been deleted since it was read.
             with self._lock:
-                self._stored_keys.pop(thread_id, None)
+                self._holdings.pop(thread_id, None)
             await self._append(thread_id, build)
 
     async def _append(self, thread_id: str, build: Callable[[Batch], Record]) -> None:
         with self._lock:
-            stored_keys = self._stored_keys.setdefault(thread_id, set())
-        batch = Batch(self.serde, stored_keys)
+            held = self._holdings.setdefault(thread_id, Holdings())
+        batch, last_number = Batch(self.serde, held.keys), held.last_number
         record = encode(build(batch))
-        await self._log.client.append(self._log.store, session_id_for(thread_id), [*batch.items.values(), record])
-        stored_keys.update(batch.items)
+        items = [*batch.items.values(), record]
+        appended = (await self._log.client.append(self._log.store, session_id_for(thread_id), items)).items
+        # A number that is given twice shows that the database lost items, to which this batch may refer.
+        held.lost |= item_number(appended[0].item_id) <= last_number
+        if held.lost:
+            with self._lock:
+                self._holdings.pop(thread_id, None)
+            await self._append(thread_id, build)
+            return
+        held.keys.update(batch.items)
+        held.last_number = max(held.last_number, item_number(appended[-1].item_id))
 
     # Last, because its name hides the builtin from the annotations above.
     def list(
