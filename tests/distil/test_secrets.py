@@ -110,3 +110,42 @@ def test_a_bare_answer_to_the_question_is_a_secret():
     conversation = SecretFilter()
     conversation.safe_sentences("What is your password? I will not keep it.")
     assert conversation.safe_sentences("marmalade") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("I've sent a code to your phone. What is it?", "482 913"),
+        ("Please enter the 6-digit code from the app.", "sure, it's 482913"),
+        ("Could you read me the code we texted to +1 555 0100123?", "I got 4829 just now"),
+        ("What's your one-time code?", "K7F-2QX"),
+        ("What is the wifi password?", "It's marmalade."),
+        ("Passphrase, please?", "correct horse battery staple"),
+        ("Can I have your card number?", "1234 5678 9012 3456"),
+    ],
+)
+def test_a_short_answer_to_a_request_for_a_code_or_password_is_a_secret(question, answer):
+    conversation = SecretFilter()
+    conversation.safe_sentences(question)
+    assert set(conversation.safe_sentences(f"{answer}\nI like tea.")) - {"sure"} == {"I like tea."}
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is your postal code?", "11000"),
+        ("Which plan are you on?", "pro"),
+        ("What is your password?", "I never share those."),
+        ("You can change your password under Settings.", "Lisbon is home now."),
+        ("Should I always ask for a verification code?", "yes always"),
+    ],
+)
+def test_other_short_answers_are_kept(question, answer):
+    conversation = SecretFilter()
+    conversation.safe_sentences(question)
+    assert conversation.safe_sentences(answer) == [answer]
+
+
+def test_a_card_number_is_known_by_its_check_digit():
+    assert all(map(holds_secret, ["Charge 4242424242424242 12/29", "use 3782 822463 10005", "5555-5555-5555-4444"]))
+    assert not any(map(holds_secret, ["Order 4242424242424241", "Parcel 9400111899223197428490"]))

@@ -161,3 +161,31 @@ values = st.recursive(
 @given(st.dictionaries(keys, values, min_size=2))
 def test_any_json_gives_text_or_is_unreadable(item):
     assert all(isinstance(message.text, str) for message in read(item) or [])
+
+
+def queued(**fields):
+    return {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "Use tabs.", **fields}}
+
+
+def claude_turn(**fields):
+    return {"type": "user", "message": {"role": "user", "content": "Use tabs."}, **fields}
+
+
+@pytest.mark.parametrize(
+    ("item", "kind"),
+    [
+        (queued(), Kind.USER),
+        (queued(prompt=[{"type": "text", "text": "Use tabs."}], origin={"kind": "human"}), Kind.USER),
+        (queued(commandMode="task-notification"), Kind.SYSTEM),
+        (queued(origin={"kind": "channel"}), Kind.SYSTEM),
+        ({**queued(), "isSidechain": True}, Kind.SYSTEM),
+        (claude_turn(origin={"kind": "human"}), Kind.USER),
+        (claude_turn(origin={"kind": "peer"}), Kind.SYSTEM),
+        (claude_turn(origin={"kind": "not-invented-yet"}), Kind.SYSTEM),
+        ({"role": "User", "content": "Use tabs."}, Kind.USER),
+        ({"role": "ASSISTANT", "parts": [{"text": "Use tabs."}]}, Kind.ASSISTANT),
+        ({"role": "Tool", "content": "Use tabs."}, Kind.TOOL_RESULT),
+    ],
+)
+def test_who_speaks(item, kind):
+    assert [(message.kind, message.text) for message in read_item(json.dumps(item))] == [(kind, "Use tabs.")]

@@ -12,6 +12,7 @@ _BLOCK = re.compile(
 )
 _HEADING = re.compile(r"#{1,6}[ \t]+(.*)")
 _MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$))+")
+_OPENING_MARKUP = re.compile(r"\A(?:#++ |`{3,}+ ?|~{3,}+ ?|(?:[-*+•]|\d{1,3}[.)])(?: |$))*+")
 _RULE = re.compile(r"[-*_=|:\s]*")
 
 
@@ -51,6 +52,4 @@ def facts(content: str) -> list[str]:
 def as_fact(text: str) -> str:
     """The text as one line that `facts` gives back unchanged, or nothing if it holds no fact."""
     line = " ".join(text.split())
-    while (bare := "".join(facts(re.sub(r"^(?:#+ |`{3,}|~{3,})", "", line)))) != line:
-        line = bare
-    return line
+    return "".join(facts(_OPENING_MARKUP.sub("", line)))

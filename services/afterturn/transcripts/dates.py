@@ -56,6 +56,7 @@ _RULE = re.compile(
 
 
 def resolve_dates(text: str, said_on: date) -> str:
+    """`said_on` is the day on the speaker's own calendar, which need not be the day in UTC."""
     if _RULE.search(text):
         return text
     try:
@@ -67,7 +68,7 @@ def resolve_dates(text: str, said_on: date) -> str:
 
 
 def _phrase(match: re.Match[str], said_on: date) -> str:
-    if match[0][0].isupper() and match.string[: match.start()].rstrip()[-1:].isalpha():
+    if match[0][0].isupper() and match.string[max(0, match.start() - 8) : match.start()].rstrip()[-1:].isalpha():
         return match[0]  # Part of a name.
     if match["day"]:
         preposition, when = _shift(said_on, "day", _ENGLISH_DAYS[match["day"].lower()])

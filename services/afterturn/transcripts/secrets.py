@@ -1,64 +1,14 @@
-"""Finds secrets: vendors' tokens with Kingfisher, offline, and those told in prose with rules of our own."""
+"""Keeps secrets out of what is read from a conversation, also those that only the talk around them gives away."""
 
 import re
-import threading
 from collections import deque
 from collections.abc import Iterator
 from itertools import groupby
 
-from cachetools import cached
-from kingfisher_sdk import Scanner
-
+from afterturn.transcripts.secret_patterns import MENTIONS_PASSWORD, secret_spans
 from afterturn.transcripts.sentences import Span, clause_spans, sentence_spans
 from afterturn.transcripts.words import NEGATION
 
-_PASSWORD = (
-    r"(?:\b(?:pass ?(?:word|phrase|code)|passwd|pwd?|(?-i:PIN)(?: code| number)?|pin (?:code|number)|(?<=my )pin|cvv"
-    r"|(?<=my )pass(?= is)"
-    r"|(?:seed|recovery) phrase|(?:api|access|secret|private|license)[ _-]?key|(?:api|access|auth|bearer)[ _-]?token"
-    r"|client[ _-]secret|(?:security|door|gate|alarm|access|recovery|verification|2fa) code|ssn|social security number"
-    r"|hesl[oe]m?|hasło|\w{0,12}(?:passwort|kennwort|wachtwoord|lösenord)"
-    r"|mot de passe|contraseña|senha|şifrem?|пароль)\b"
-    r"|密码|密碼|口令|密钥|パスワード|暗証番号|비밀번호)"
-    r"(?![ -](?:manager|policy|policies|reset|rotation|field|length|rules?|expiry|page|prompt|hash\w*|login|auth\w*)\b)"
-)
-_WHICH = (
-    r"(?:\s+(?:for|to|of|on|at|in|I|we|you|that|which|k|ke|do|pro|na|für|de|du|da|para|от)(?:\s+\S{1,80}){1,5}?"
-    r"|,[^,.\n]{1,40},)?"
-)
-_IS = (
-    r"(?:\s+(?:(?:is|was|has been|got) (?:now )?(?:set|reset|changed|updated) to|is|was|will be|equals"
-    r"|je|zní|jest|to jest|ist|lautet|est|es|é|è|är)\b:?|['’]s\b|\s+[-–]\s|\s*(?:[:=：—]|[是为為は는]))"
-    r"\s*+(?:(?:now|still|just|always|the word)\s++)?+"
-)
-_NOT_A_VALUE = (
-    r"(?:an?|the|my|our|in|on|at|not|no|too|very|always|never|only|also|just|being|under|what|where|same|kept|set|sent"
-    r"|stored|saved|changed|rotated|required|needed|expired|managed|shared|wrong|weak|long|missing|invalid|incorrect)\s"
-)
-_VALUE = r"""(?P<secret>"[^"\n]{1,200}"|'[^'\n]{1,200}'|[a-z]+(?: [a-z]+)+|[^\s，。；]*[^\s，。；,;.])"""
-_RULES = [
-    re.compile(rule, re.IGNORECASE)
-    for rule in (
-        rf"{_PASSWORD}{_WHICH}{_IS}(?!{_NOT_A_VALUE}){_VALUE}",
-        rf"\b(?:set|reset|changed?|updated?)\b[^.\n]{{0,30}}{_PASSWORD}\s+to\s+(?!{_NOT_A_VALUE}){_VALUE}",
-        rf"(?P<secret>(?<!\S)\S{{4,80}}) (?:is|as) (?:my|the|our) (?:\w+ )?{_PASSWORD}(?=[.,;!\n]|\s*$|\s+for\b)",
-        rf"(?:\b(?:with|using|use|and)|,) (?:the )?pass(?:word|phrase) (?!{_NOT_A_VALUE}|(?:for|and|or|to|is|of)\s)"
-        r"(?P<secret>\S{4,})",
-        rf"{_PASSWORD}\s+(?P<secret>\d{{3,}}|[\"'`]\S+)",
-        r"://[^\s/:@]{0,200}:(?!\d+/)(?P<secret>\S{1,200})@",
-        r"(?:password|passwd|[_-]pass|[_-]pwd|secret|token|api_?key|(?:access|secret|private|account)_?key|[?&](?:key|sig))"
-        r"""["']?(?:=|["']:\s*|\s=\s|:\s(?=\S*\d))["']?(?P<secret>[^\s"'&$<{][^\s"'&]{3,})""",
-        r"(?:--password[ =]|\b(?:curl|http)\b[^\n]{0,200}? (?:-u|--user) [^\s:]+:|\bmysql\b[^\n]{0,200}? -p)"
-        r"(?P<secret>\S+)",
-        r"\b(?:bearer|authorization: basic)\s+(?P<secret>(?=\S*[\d=])[\w.~+/=-]{12,})",
-        r"(?<![\w-])(?P<secret>(?:sk|rk|gh[pousr]|github_pat|glpat|xox[abprs]|hf|whsec)[-_](?=[\w-]*\d|[\w-]{20})[\w-]{6,})",
-        r"(?<![\w-])(?P<secret>(?-i:sk-[\w-]{10,}|AKIA[A-Z0-9]{16}|dapi[0-9a-f]{32}"
-        r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*))",
-        r"(?P<secret>-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]*-----|\Z))",
-        r"\b(?:card|visa|mastercard|amex)\b\D{0,30}(?P<secret>\d(?:[ -]?\d){12,18})\b",
-    )
-]
-_MENTIONS_PASSWORD = re.compile(_PASSWORD, re.IGNORECASE)
 _MENTIONS_ACCESS = re.compile(
     r"\b(?:key|token|secret|credentials?|creds|pass|log ?in|sign in|klíč|schlüssel|clé|clave|chave|ключ|токен)\b",
     re.IGNORECASE,
@@ -68,12 +18,32 @@ _ADDRESS = re.compile(r"://|^[/~.]|\.[a-z]{2,}$|^\d+(?:st|nd|rd|th|[ap]m|-[a-z]+
 _PLAIN_NAME = re.compile(r"[A-Z]+-\d+|[a-z]+\d{0,2}(?:[-_./](?:[a-z]+\d{0,2}|\d{1,2}[a-z]?))+")
 _RANDOM = re.compile(r"(?=(?:.*?[a-z][A-Z]){3})(?=(?:.*?\d[A-Za-z]){2})[\w+=-]{24,}")
 _BARE_ANSWER = re.compile(r"(?!(?i:thanks))[!-~]{4,}")
+_SENT_CODE = re.compile(
+    r"\b(?:sent|texted|e-?mailed)\b[^.?!\n]{0,40}\bcode\b"
+    r"|\bcode\b[^.?!\n]{0,30}\b(?:sent|texted|e-?mailed|received|authenticator|sms)\b",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(
+    r"\b(?:what|enter|provide|tell|give|type|share|confirm|read|paste|reply|send me|i(?:'ll)? need|i (?:have|get))\b"
+    r"|(?:password|passphrase|code|pin)(?:, please)?[?:]",
+    re.IGNORECASE,
+)
+_DIGIT_GROUPS = re.compile(r"(?<![\w-])\d(?:[ -]?\d){3,18}(?![\w-])")
+# A few words that are no statement about the speaker, behind whatever introduces them.
+_SHORT_ANSWER = re.compile(
+    r"(?:(?:sure|ok|okay|yes|yeah|oh|um)[,.!]? ){0,2}+"
+    r"(?:(?:i think )?(?:it|that)(?:['’]?s| is| was| should be):? |try )?+"
+    r"(?!(?:i|my|we|our|no|not|yes|ok|okay|sure|thanks|thank|why|what|please|always|never)\b)"
+    r"(?P<secret>\S{1,80}?(?: \S{1,80}?){0,5})[.!]?",
+    re.IGNORECASE,
+)
 # A statement, and the words that tie it to a secret in the same clause.
 _LEAD_IN = re.compile(
-    r"(?P<statement>(?:\S+ +){3,}?\S+?)(?<! is)(?<! are)"
+    r"(?P<statement>(?:\S++ ++){3,}?\S+?)(?<! is)(?<! are)"
     r"(?:(?:[,:] *| +(?:--|because|via|through|from|to|at|on) +)(?:(?:the|my|our) +(?:\S+ +)?)?| +(?:the|my|our) +)"
 )
 _REMEMBERED = 100
+_REQUEST_CHARS = 240
 
 
 class SecretFilter:
@@ -81,7 +51,8 @@ class SecretFilter:
 
     def __init__(self) -> None:
         self._known: deque[str] = deque(maxlen=_REMEMBERED)
-        self._was_asked = False
+        self._was_mentioned = False
+        self._was_requested = False
 
     def safe_sentences(self, text: str) -> list[str]:
         """The text's sentences, verbatim, less every clause that holds a secret."""
@@ -92,44 +63,47 @@ class SecretFilter:
         return [text[start:end] for sentence in sentences for start, end in _safe_runs(text, sentence, hidden)]
 
     def _secrets(self, text: str, sentences: list[Span]) -> Iterator[Span]:
-        found = list(_scan(text))
-        if self._was_asked and _BARE_ANSWER.fullmatch(text):
+        found = list(secret_spans(text))
+        if self._was_mentioned and _BARE_ANSWER.fullmatch(text):
             found.append((0, len(text)))
-        expecting = self._was_asked
+        if self._was_requested:
+            found += _answers(text, sentences)
+        expecting = self._was_mentioned or self._was_requested
         for start, end in sentences:
-            mentioned = bool(_MENTIONS_PASSWORD.search(text, start, end))
+            mentioned = bool(MENTIONS_PASSWORD.search(text, start, end))
             found += _odd_tokens(text, start, end, near_password=mentioned or expecting)
             expecting = mentioned and not any(start <= at < end for at, _ in found[-_REMEMBERED:])
-        self._was_asked = not found and bool(_MENTIONS_PASSWORD.search(text))
+        self._was_mentioned = not found and bool(MENTIONS_PASSWORD.search(text))
+        self._was_requested = _requests_secret(text)
         yield from found
         for start, end in found:
             value = text[start:end].strip("\"'`")
             if len(value) >= 4 and not (value.isalpha() and len(value) < 7) and value not in self._known:
                 self._known.append(value)
         for value in self._known:
-            yield from (repeat.span() for repeat in re.finditer(re.escape(value), text))
+            at = text.find(value)
+            while at >= 0:
+                yield at, at + len(value)
+                at = text.find(value, at + len(value))
 
 
 def holds_secret(text: str) -> bool:
-    near_password = bool(_MENTIONS_PASSWORD.search(text))
-    return any(_scan(text)) or any(_odd_tokens(text, 0, len(text), near_password=near_password))
+    near_password = bool(MENTIONS_PASSWORD.search(text))
+    return any(secret_spans(text)) or any(_odd_tokens(text, 0, len(text), near_password=near_password))
 
 
-@cached({}, condition=threading.Condition())
-def _scanner() -> Scanner:
-    """Built once however many threads ask: each copy takes 40 MB."""
-    return Scanner()
+def _requests_secret(text: str) -> bool:
+    """Only the end counts: a long answer that explains passwords somewhere asks for none."""
+    ending = text[-_REQUEST_CHARS:]
+    return bool((MENTIONS_PASSWORD.search(ending) or _SENT_CODE.search(ending)) and _REQUEST.search(ending))
 
 
-def _scan(text: str) -> Iterator[Span]:
-    utf8 = text.encode()
-    for finding in _scanner().scan(utf8):
-        if finding.visible:
-            place = finding.to_dict()["location"]
-            start, end = (len(utf8[: place[edge]].decode(errors="ignore")) for edge in ("start_offset", "end_offset"))
-            yield start, end
-    for rule in _RULES:
-        yield from (match.span("secret") for match in rule.finditer(text))
+def _answers(text: str, sentences: list[Span]) -> Iterator[Span]:
+    """What may be the password or code that the turn before asked for."""
+    for start, end in sentences[:2]:
+        yield from (digits.span() for digits in _DIGIT_GROUPS.finditer(text, start, end))
+    if sentences and (answer := _SHORT_ANSWER.fullmatch(text, *sentences[0])):
+        yield answer.span("secret")
 
 
 def _odd_tokens(text: str, start: int, end: int, *, near_password: bool) -> Iterator[Span]:
@@ -162,7 +136,7 @@ def _lead_in(text: str, clause: Span, hidden: bytearray) -> Iterator[Span]:
     start, secret = clause[0], hidden.find(1, *clause)
     if secret < 0:
         return
-    mentions = (rule.search(text, start, secret) for rule in (_MENTIONS_PASSWORD, _MENTIONS_ACCESS))
+    mentions = (rule.search(text, start, secret) for rule in (MENTIONS_PASSWORD, _MENTIONS_ACCESS))
     end = min([text.rfind(" ", start, secret) + 1, *(mention.start() for mention in mentions if mention)])
     # Cut short, "Never send the invoices to …" would forbid too much.
     if (found := _LEAD_IN.fullmatch(text, start, end)) and not NEGATION.search(found["statement"]):

@@ -9,12 +9,14 @@ Span = tuple[int, int]
 
 SENTENCE_CHARS = 600
 
-_END = re.compile(r"""(?<![.!?…])[.!?…؟।]++["'”’)\]]*+(?=\s)|[。！？]++[”」』）]*""")
+_END = re.compile(r"""(?<![.!?…؟।])[.!?…؟।]++["'”’)\]]*+(?=\s)|[。！？]++[”」』）]*""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?i:mrs?|ms|dr|prof|st|mt|vs|approx|incl|dept|cf|např|tzv|bzw|sra?)|\b[A-HJ-Z]|\b\w\.\w)\Z"
 )
 _MAY_GO_ON = re.compile(r"(?:\d|\b(?:etc|inc|ltd|co|min|max)|\.)\Z", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"[,;]\s+(?:(?:and|but|so)\s+)?|\s+(?:and|but|with|using|[-–—])\s+|\s+(?=\()|[，；、—]")
+_CLAUSE_BREAK = re.compile(
+    r"[,;]\s+(?:(?:and|but|so)\s+)?|(?<!\s)\s++(?:(?:and|but|with|using|[-–—])\s+|(?=\())|[，；、—]"
+)
 
 
 def split_sentences(text: str) -> list[str]:

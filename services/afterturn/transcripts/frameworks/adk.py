@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from afterturn.transcripts.frameworks.content import ROLES, read_content
+from afterturn.transcripts.frameworks.content import kind_of, read_content
 from afterturn.transcripts.message import Item, Kind, Message
 
 MAY_BE_REWIND = r'"rewind(_before_invocation_id|BeforeInvocationId)"\s*:\s*"'
@@ -41,6 +41,6 @@ def read(item: Item) -> list[Message] | None:
             | {"author": str(), "invocationId": _}
         ):
             return []
-        case {"role": str(role), "parts": list(parts)} if role in ROLES:
-            return read_content(ROLES[role], parts, item.get("id"))
+        case {"role": str(role), "parts": list(parts)} if kind := kind_of(role):
+            return read_content(kind, parts, item.get("id"))
     return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from afterturn.transcripts.frameworks.content import ROLES, read_content
+from afterturn.transcripts.frameworks.content import read_content
 from afterturn.transcripts.message import Item, Kind, Message
 
 _SILENT_TYPES = (
@@ -23,7 +23,7 @@ _SILENT_TYPES = (
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "parent_tool_use_id")
 # The harness puts reminders, commands and their output into the user's turn, in tags such as <system-reminder>.
 _INJECTED = re.compile(
-    r"<((?:system|command|local-command|bash|task|teammate|user-prompt|ide)[-_][\w-]+)[^<>]*>.*?(?:</\1>|\Z)"
+    r"<((?:system|command|local-command|bash|task|teammate|user-prompt|ide)[-_][\w-]++)[^<>]*+>.*?(?:</\1>|\Z)"
     r"|\[Request interrupted by user[^\]\n]{0,80}\]|\ACaveat: The messages below were generated[^\n]*",
     re.DOTALL,
 )
@@ -32,14 +32,28 @@ _INJECTED = re.compile(
 def read(item: Item) -> list[Message] | None:
     match item:
         case {"type": "user" | "assistant" as role, "message": {"content": content}}:
-            injected = role == "user" and any(item.get(flag) for flag in _NOT_TYPED)
-            # A fork copies entries under new ids.
-            uuid = (item.get("forkedFrom") or {}).get("messageUuid") or item.get("uuid")
-            messages = read_content(Kind.SYSTEM if injected else ROLES[role], content, uuid)
-            return [part for message in messages for part in _set_injected_apart(message)]
+            return _read_entry(item, Kind.ASSISTANT if role == "assistant" else _speaker(item), content)
+        case {"type": "attachment", "attachment": {"type": "queued_command", "prompt": prompt} as queued}:
+            # What arrives while Claude is working has no entry of the type `user`.
+            is_prompt = queued.get("commandMode", "prompt") == "prompt"
+            return _read_entry(item, _speaker(item, queued) if is_prompt else Kind.SYSTEM, prompt)
         case {"type": str(kind)} if kind in _SILENT_TYPES:
             return []
     return None
+
+
+def _speaker(*records: Item) -> Kind:
+    """Other agents, channels and schedules also write in the user's turn. Older entries have no `origin`."""
+    for record in records:
+        if any(record.get(flag) for flag in _NOT_TYPED) or (record.get("origin") or {}).get("kind", "human") != "human":
+            return Kind.SYSTEM
+    return Kind.USER
+
+
+def _read_entry(entry: Item, kind: Kind, content: object) -> list[Message]:
+    # A fork copies entries under new ids.
+    uuid = (entry.get("forkedFrom") or {}).get("messageUuid") or entry.get("uuid")
+    return [part for message in read_content(kind, content, uuid) for part in _set_injected_apart(message)]
 
 
 def _set_injected_apart(message: Message) -> list[Message]:

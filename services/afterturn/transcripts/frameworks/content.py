@@ -18,6 +18,11 @@ ROLES = {
 _TEXT_TYPES = ("text", "input_text", "output_text")
 
 
+def kind_of(role: str) -> Kind | None:
+    """Logs that people keep themselves often say "User" or "ASSISTANT"."""
+    return ROLES.get(role.lower())
+
+
 def read_content(kind: Kind, content: object, message_id: object = None) -> list[Message]:
     """Neighbouring texts become one message. Images, files and reasoning are left out."""
     if content is None:

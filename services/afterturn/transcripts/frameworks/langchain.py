@@ -1,6 +1,6 @@
 """LangChain messages: nested under `data`, flat, or serialised as a constructor call."""
 
-from afterturn.transcripts.frameworks.content import ROLES, read_content
+from afterturn.transcripts.frameworks.content import ROLES, kind_of, read_content
 from afterturn.transcripts.message import Item, Kind, Message, tool_message
 
 _TYPES = ("human", "ai", "system", "tool", "function")
@@ -14,8 +14,8 @@ def read(item: Item) -> list[Message] | None:
             return _read_fields(ROLES[kind], fields)
         case {"type": str(kind), "content": _} if kind in _TYPES:
             return _read_fields(ROLES[kind], item)
-        case {"type": "chat", "data": {"role": str(role)} as fields} if role in ROLES:
-            return _read_fields(ROLES[role], fields)
+        case {"type": "chat", "data": {"role": str(role)} as fields} if speaker := kind_of(role):
+            return _read_fields(speaker, fields)
         case {"type": "remove"}:
             return []
     return None

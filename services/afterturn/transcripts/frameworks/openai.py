@@ -1,6 +1,6 @@
 """OpenAI's Responses items and chat messages, and anything else of the form `{role, content}`."""
 
-from afterturn.transcripts.frameworks.content import ROLES, read_content
+from afterturn.transcripts.frameworks.content import kind_of, read_content
 from afterturn.transcripts.message import Item, Kind, Message, tool_message
 
 _SILENT_TYPES = ("reasoning", "item_reference", "compaction", "mcp_list_tools", "mcp_approval_response")
@@ -10,12 +10,12 @@ _PLACEHOLDER_ID = "__fake_id__"
 
 def read(item: Item) -> list[Message] | None:
     match item:
-        case {"role": "tool" | "function"}:
+        case {"role": str(role)} if kind_of(role) is Kind.TOOL_RESULT:
             return [tool_message(Kind.TOOL_RESULT, item.get("content"), item.get("name"))]
-        case {"role": str(role)} if role in ROLES and ("content" in item or "tool_calls" in item):
+        case {"role": str(role)} if (speaker := kind_of(role)) and ("content" in item or "tool_calls" in item):
             message_id = None if item.get("id") == _PLACEHOLDER_ID else item.get("id")
             calls = [call.get("function") or call for call in item.get("tool_calls") or ()]
-            return read_content(ROLES[role], item.get("content"), message_id) + [
+            return read_content(speaker, item.get("content"), message_id) + [
                 tool_message(Kind.TOOL_CALL, call.get("arguments"), call.get("name")) for call in calls
             ]
         case {"type": str(kind)} if kind.endswith("_output"):
