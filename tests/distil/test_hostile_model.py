@@ -83,10 +83,10 @@ def test_no_fact_is_lost(stored, planned):
     memory = Memory()
     for path, (content, day, pinned) in stored.items():
         memory.write(path, "\n".join(content), on=day, pinned=bool(pinned))
-    pinned = {each.entry.name for each in memory.actor.entries if each.entry.pinned}
+    pinned = {f"{STORE}/entries/{each.entry_id}" for each in memory.entries if each.pinned}
 
     for said, day, path, proposed in planned:
-        known = {each.entry.name for each in memory.actor.entries}
+        known = {f"{STORE}/entries/{each.entry_id}" for each in memory.entries}
         before, sourced, hostile = groups(memory.facts), groups(memory.quotes), Hostile(path, proposed)
         memory.steps.clear()
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
@@ -106,9 +106,9 @@ def test_no_fact_is_lost(stored, planned):
         assert not pinned & (deletes | {entry.name for entry in writes})
         assert deletes <= known | {entry.name for entry in writes}
         assert all(entry.actor_id == "a" and entry.name.startswith(f"{STORE}/entries/") for entry in writes)
-        assert set(Counter(each.entry.path for each in memory.actor.entries).values()) == {1}
+        assert set(Counter(each.path for each in memory.entries).values()) == {1}
 
 
 def pinned_groups(memory):
-    contents = [each.entry.content for each in memory.actor.entries if each.entry.pinned]
+    contents = [each.content for each in memory.entries if each.pinned]
     return groups(fact_lines.facts("\n".join(contents)))

@@ -4,9 +4,10 @@ import pytest
 
 from afterturn.distil.contract import ENTRY_CHARS, Candidate, Duplicate, Move, Supersede
 from afterturn.distil.engine import Engine
+from afterturn.distil.merging import Merger
 from afterturn.distil.window import Window
 from afterturn.distil.wording import estimate_tokens
-from tests.support.distilling import STORE, Memory, page
+from tests.support.distilling import Memory, page
 
 
 @dataclass
@@ -44,7 +45,7 @@ async def test_a_repeat_adds_a_source_and_no_line(actor):
 
 async def test_reading_the_same_again_writes_nothing(actor):
     for _ in range(2):
-        del actor.actor.seen_messages[:]
+        actor.seen.clear()
         await actor.learn(Scribe(), page("I keep bees.", session_uid=1))
     assert len(actor.steps) == 1
 
@@ -77,11 +78,10 @@ async def test_saying_it_again_makes_a_fact_the_later_one(actor):
     assert actor.facts == ["I live in Lisbon."]
 
 
-async def test_an_entry_edited_since_the_user_spoke_is_not_overruled(actor):
-    actor.write("/home.md", "Lives in Berlin.")
-    actor.actor.entries[0].entry.update_time.FromJsonString("2025-01-01T00:00:00Z")
+async def test_a_fact_written_since_the_user_spoke_is_not_overruled(actor):
+    actor.write("/home.md", "Lives in Berlin.", on="2025-01-01")
     await actor.learn(Scribe([(Supersede, "Utrecht", "Berlin")]), page("I moved to Utrecht."))
-    assert len(actor.facts) == 2 and actor.counts.facts_rejected == 1
+    assert actor.states == {"Lives in Berlin.": "CURRENT", "I moved to Utrecht.": "SUPERSEDED"}
 
 
 @pytest.mark.parametrize(
@@ -129,11 +129,12 @@ async def test_unfounded_operations_are_counted_and_change_nothing(actor):
 async def test_overlapping_entries_are_merged_with_sources_and_descriptions(actor):
     actor.write("/diet.md", "- Likes green tea")
     await actor.learn(Scribe(path="/food.md"), page("I really like green tea.", "I am vegan."))
-    actor.actor.entries[1].entry.description = "Cooks at home"
+    actor.revision.put(actor.entries[1].revised(actor.revision.now, description="Cooks at home"))
+    actor.revision.take()
     await actor.learn(Scribe([(Duplicate, "really", "Likes"), (Move, "vegan", "/diet.md")]), page("I ski."))
     assert actor.contents == {"/diet.md": "- Likes green tea\n- I am vegan.", "/notes.md": "I ski."}
     assert actor.quotes["Likes green tea"] == ["I really like green tea."] and actor.quotes["I am vegan."]
-    assert actor.actor.entries[0].entry.description == "Cooks at home"
+    assert actor.entries[0].description == "Cooks at home"
 
 
 @pytest.mark.parametrize(
@@ -156,7 +157,7 @@ async def test_a_sessions_entry_is_not_mixed_with_the_others(actor):
     actor.write("/notes.md", "Keeps bees.", session_id="s")
     actor.write("/hobbies.md", "Plays the oboe.")
     await actor.learn(Scribe([(Move, "bees", "/hobbies.md")]), page("I ski."))
-    stored = [(each.entry.session_id, each.entry.content) for each in actor.actor.entries]
+    stored = [(each.session_id, each.content) for each in actor.entries]
     assert stored == [("s", "Keeps bees."), ("", "Plays the oboe."), ("", "I ski.")]
 
 
@@ -192,8 +193,8 @@ async def test_a_fact_forgotten_during_the_run_is_not_merged_again(actor):
     engine, window = Engine(Scribe(), "", actor.counts), Window(actor.actor, 6000)
     window.add(page("I keep bees."))
     facts = await engine.distil(window, actor.actor)
-    actor.actor.forgotten_sources.append(facts[0].sources[0].fingerprint)
-    assert await engine.merge(facts, actor.actor, actor.relate, store=STORE, actor_id="a") == []
+    actor.spent.add(facts[0].sources[0].fingerprint)
+    assert (await engine.merge(facts, actor.actor, Merger(actor, Scribe()))).steps == []
 
 
 @pytest.mark.parametrize(

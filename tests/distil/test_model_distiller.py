@@ -135,7 +135,7 @@ async def test_no_secret_reaches_the_model_or_memory():
         await learn(model.url, said, assistant("Saved plum-Tractor-77."), "I keep hens.", memory=memory)
     assert memory.quotes["We release on Mondays"] == ["We release on Mondays"]
     assert "Likes tea." in model.shown() and "Lantern" not in model.shown()
-    assert "Tractor" not in model.shown() + str(memory.actor)
+    assert "Tractor" not in model.shown() + str(memory.revision.facts)
 
 
 @pytest.mark.parametrize("header", [lambda: "1.5", lambda: formatdate(time.time() + 2.5, usegmt=True)])

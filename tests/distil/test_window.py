@@ -4,13 +4,14 @@ from afterturn.distil.contract import Guidance
 from afterturn.distil.model.prompts import show_conversation
 from afterturn.distil.window import Window
 from afterturn.distil.wording import estimate_tokens
-from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
+from afterturn.v1.memory_ledger_pb2 import ReadActorResponse, RecogniseMessagesResponse
 from tests.support.api import assistant
 from tests.support.distilling import moment, page
 
 
-def read(*pages, budget=6000, **actor):
+def read(*pages, budget=6000, seen_messages=(), erased_messages=(), **actor):
     window = Window(ReadActorResponse(**actor), budget)
+    window.recognise(RecogniseMessagesResponse(seen=seen_messages, erased=erased_messages))
     for each in pages:
         window.add(each)
     return window

@@ -84,8 +84,21 @@ class Run:
     async def call(self, request, response_type=Empty):
         return await self.stack.runtime.router.call(request, response_type, acting_for(self.principal_uid))
 
-    async def read(self, actor="a", **fields):
-        return await self.call(pb.ReadActorRequest(run=self.scope, actor_id=actor, **fields), pb.ReadActorResponse)
+    async def read(self, actor="a"):
+        request = pb.ReadActorRequest(run=self.scope, actor_id=actor, ledger_version=pb.READS_ON_DEMAND)
+        return await self.call(request, pb.ReadActorResponse)
+
+    async def read_entries(self, actor="a", **fields):
+        return await self.call(pb.ReadEntriesRequest(run=self.scope, actor_id=actor, **fields), pb.ReadEntriesResponse)
+
+    async def entries(self, actor="a"):
+        """All of them, with their facts."""
+        listed = await self.stack.rest.entries(self.store, actor)
+        return list((await self.read_entries(actor, names=[entry["name"] for entry in listed])).entries)
+
+    async def seen(self, *fingerprints, actor="a"):
+        request = pb.RecogniseMessagesRequest(run=self.scope, actor_id=actor, fingerprints=fingerprints)
+        return set((await self.call(request, pb.RecogniseMessagesResponse)).seen)
 
     async def commit(self, *steps, actor="a", window=1, moves=(), **fields):
         """`moves` are (session uid, from, to)."""

@@ -151,7 +151,7 @@ async def test_limit_is_an_alias_of_a_searchs_page_size(api, memory):
         assert await api.refusal("POST", search, body | bad) == INVALID
 
 
-async def test_large_entries_end_a_page_early_and_cannot_grow(rest, memory, run):
+async def test_large_entries_end_a_page_early_and_cannot_grow(rest, memory):
     content = "bees".ljust(MIB)
     paths = [(await put(rest, memory, content, path=f"/{number}"))["path"] for number in range(5)]
 
@@ -160,8 +160,6 @@ async def test_large_entries_end_a_page_early_and_cannot_grow(rest, memory, run)
     assert [entry["path"] for entry in await rest.entries(memory, "a")] == paths
     assert "next_page_token" not in await rest("GET", f"{memory}/entries", actor_id="a", read_mask="path")
     assert len((await rest("POST", f"{memory}/entries:search", {"actor_id": "a", "query": "bees"}))["results"]) == 1
-    second = await run.read(page_token=(await run.read()).next_page_token)
-    assert [sourced.entry.path for sourced in second.entries] == paths[2:4]
 
     body = {"entry": {"actor_id": "a", "path": "/0", "content": "x"}, "append": True}
     refusal = await rest.refusal("POST", f"{memory}/entries:put", body)

@@ -15,8 +15,13 @@ async def test_facts_come_in_order_with_their_sources(api, run):
         "quote": "I avoid peanuts.",
         "event_time": "2024-03-10T12:00:00Z",
     }
-    facts = [{"text": "Avoids peanuts", "sources": [source]}, {"text": "Likes figs"}]
-    assert await api("GET", f"{entry.name}/facts") == {"facts": facts}
+    facts = (await api("GET", f"{entry.name}/facts"))["facts"]
+    assert [(fact["text"], fact.get("sources")) for fact in facts] == [
+        ("Avoids peanuts", [source]),
+        ("Likes figs", None),
+    ]
+    assert facts == [await api("GET", fact["name"]) for fact in facts]
+    assert facts[0]["stated_time"] == source["event_time"] < facts[1]["stated_time"]
     assert await api.every(f"{entry.name}/facts", "facts", page_size=1) == facts
 
     token = (await api("GET", f"{entry.name}/facts", page_size=1))["next_page_token"]

@@ -19,7 +19,10 @@ async def test_every_write_is_one_change(api, memory):
     assert not any("entries" in change or "run" in change for change in listed)
     sides = [{"before": second}, {"before": first, "after": second}, {"after": first}]
     for change, side in zip(listed, sides, strict=True):
-        assert await api("GET", change["name"]) == {**change, "entries": [{"path": "/x.md", **side}]}
+        got = await api("GET", change["name"])
+        assert got == {**change, "entries": [{"path": "/x.md", **side}], "facts": got["facts"]}
+    edit = await api("GET", listed[1]["name"])
+    assert {fact["text"]: fact["action"] for fact in edit["facts"]} == {"one": "DELETED", "two": "ADDED"}
 
 
 async def test_changes_are_filtered(api, memory, run):
@@ -95,7 +98,7 @@ async def test_a_deleted_entry_does_not_return_over_another(api, memory):
 
 async def test_a_revert_is_all_or_nothing(api, memory, run):
     first, second = (await run.commit(step(run.new("/1", "one"), run.new("/2", "two")))).entries
-    await run.next().commit(step(sourced(second, "two\nthree")))
+    await run.next().commit(step(sourced(second, "three")))
     assert await api.refusal("POST", f"{(await changes(api, memory))[1]['name']}:revert") == ABORTED
     assert (await api("GET", first.name))["etag"] == first.etag
 

@@ -15,18 +15,60 @@ def counts(progress):
 
 
 async def test_a_commit_is_what_the_next_read_sees(rest, memory, run):
-    assert await run.read() == pb.ReadActorResponse()
-    entry = await run.write("/x.md", "one", moves=[(5, 0, 3), (6, 0, 1)], seen_messages=[b"m", b"m"], tally=b"t")
+    assert await run.read() == pb.ReadActorResponse(progress={})
+    entry = await run.write(
+        "/x.md", "one", moves=[(5, 0, 3), (6, 0, 1)], seen_messages=[b"m", b"m"], caller_counts=b"t"
+    )
 
     read = await run.read()
-    assert list(read.entries) == [sourced(entry, "one")]
-    assert (dict(read.checkpoints), read.seen_messages) == ({5: 3, 6: 1}, [b"m"])
-    assert read.progress == pb.ActorProgress(windows=1, entries_added=1, tally=b"t")
+    (stored,) = await run.entries()
+    assert (stored.entry, stored.facts[0].sources) == (entry, sourced(entry, "one").facts[0].sources)
+    assert (dict(read.checkpoints), read.own_paths, await run.seen(b"m", b"n")) == ({5: 3, 6: 1}, ["/x.md"], {b"m"})
+    assert read.progress == pb.ActorProgress(windows=1, entries_added=1, caller_counts=b"t")
     assert (await rest("GET", entry.name))["source_type"] == "MANAGED_MEMORY_ENTRY_SOURCE_TYPE_DREAMER"
 
-    later, other = await run.next().read(), await (await Run.of_new_pipeline(run.stack, memory)).read()
-    assert (later.checkpoints, later.seen_messages, later.progress.windows) == (read.checkpoints, [b"m"], 0)
-    assert (dict(other.checkpoints), other.seen_messages) == ({}, [])
+    later, other = await run.next().read(), await Run.of_new_pipeline(run.stack, memory)
+    assert (later.checkpoints, await run.next().seen(b"m"), later.progress.windows) == (read.checkpoints, {b"m"}, 0)
+    assert (dict((await other.read()).checkpoints), await other.seen(b"m")) == ({}, set())
+
+
+async def test_a_worker_of_the_first_release_is_turned_away(run):
+    with pytest.raises(FailedPrecondition, match="Upgrade"):
+        await run.call(pb.ReadActorRequest(run=run.scope, actor_id="a"), pb.ReadActorResponse)
+
+
+async def test_a_window_reads_only_the_entries_that_it_asks_for(rest, memory, run):
+    contents = {
+        "/named": "x",
+        "/placed": "x",
+        "/long": "ž" * 51,
+        "/short": "ž" * 50,
+        "/a-part-2": "x",
+        "/a-part-3": "x",
+    }
+    names = {path: (await rest.remember(memory, "a", path, text))["name"] for path, text in contents.items()}
+    await rest.remember(memory, "a", "/pinned", "x" * 51, pinned=True)
+    await rest.remember(memory, "a", "/placed", "x", session_id="other")
+    theirs = await rest.remember(memory, "b", "/placed", "x" * 51)
+    read = await run.read_entries(
+        names=[names["/named"], theirs["name"]],
+        places=[{"path": "/placed"}],
+        prefixes=[{"path": "/a-part-"}],
+        longer_than=50,
+    )
+    assert [each.entry.name for each in read.entries] == [
+        names[path] for path in ("/named", "/placed", "/long", "/a-part-3")
+    ]
+    assert {place.path for place in read.taken_places} == {"/a-part-2", "/a-part-3"}
+
+
+async def test_rejected_facts_are_listed_with_their_run_until_an_erasure(rest, memory, run):
+    await run.commit(rejected_facts=[{"text": "Has a yacht", "reason": "unsupported"}], propose=True)
+    request = pb.ListRunChangesRequest(run=run.scope, actor_ids=["a"])
+    (listed,) = (await run.call(request, pb.ListRunChangesResponse)).actors
+    assert [(fact.text, fact.reason) for fact in listed.rejected_facts] == [("Has a yacht", "unsupported")]
+    await rest("POST", f"{memory}/actors:erase", {"actor_id": "a"})
+    assert not (await run.call(request, pb.ListRunChangesResponse)).actors[0].rejected_facts
 
 
 async def test_workers_that_race_commit_a_window_once(rest, memory, run):
@@ -88,7 +130,7 @@ async def test_a_forgotten_source_brings_nothing_back_but_keeps_its_other_fact(r
 async def test_pinned_entries_and_other_actors_are_out_of_reach(rest, memory, run):
     await rest.remember(memory, "a", "/x.md", "mine", pinned=True)
     await rest.remember(memory, "b", "/x.md", "theirs")
-    pinned, theirs = [(await run.read(actor)).entries[0].entry for actor in "ab"]
+    pinned, theirs = [(await run.entries(actor))[0].entry for actor in "ab"]
     disguised = run.new("/y.md", "x")
     disguised.entry.name = theirs.name
     for attempt in (step(sourced(pinned, "x")), step(deletes=[pinned]), step(deletes=[theirs]), step(disguised)):
@@ -106,13 +148,13 @@ async def test_a_run_from_the_start_heeds_only_its_own_marks_and_sets_nothing_ba
     await again.commit(moves=[(1, 0, 4)], seen_messages=[b"early"])
 
     own, ordinary = await again.read(), await run.next().read()
-    assert (dict(own.checkpoints), own.seen_messages) == ({1: 4}, [b"early"])
-    assert (dict(ordinary.checkpoints), set(ordinary.seen_messages)) == ({1: 9}, {b"early", b"late"})
+    assert (dict(own.checkpoints), await again.seen(b"early", b"late")) == ({1: 4}, {b"early"})
+    assert (dict(ordinary.checkpoints), await run.next().seen(b"early", b"late")) == ({1: 9}, {b"early", b"late"})
 
 
 async def test_an_extraction_heeds_no_earlier_one_and_names_no_run(rest, memory, run):
     await run.next(pipeline_uid=0).write("/x.md", "one", seen_messages=[b"m"])
-    assert (await run.next(pipeline_uid=0).read()).seen_messages == []
+    assert await run.next(pipeline_uid=0).seen(b"m") == set()
     assert "run" not in (await changes(rest, memory))[0]
 
 
@@ -162,7 +204,7 @@ async def test_a_proposal_that_was_overtaken_stays_a_proposal(rest, memory, run)
 async def test_a_run_is_reverted_once_and_keeps_its_checkpoints(rest, memory, run):
     await rest.remember(memory, "a", "/mine.md", "mine")
     entry = await run.write("/x.md", "one", moves=[(1, 0, 2)])
-    mine = (await run.read()).entries[0].entry
+    mine = (await run.entries())[0].entry
     await run.commit(step(sourced(entry, "one\nmine"), deletes=[mine]), window=2)
     for _ in range(2):
         await run.revert()
@@ -200,19 +242,26 @@ async def test_the_layout_is_the_paths_that_three_actors_share(rest, memory, run
         await rest.remember(memory, "b", "/private.md", "x", session_id=actor)
     await rest.remember(memory, "c", "/private.md", "x")
     assert (await run.read()).shared_paths == ["/shared.md"]
+    await rest.remember(memory, "a", "/shared.md", "x", pinned=True)
+    assert (await run.read()).shared_paths == []
+    for actor in "ab":
+        await rest("POST", f"{memory}/actors:erase", {"actor_id": actor})
+    assert (await run.next().read()).shared_paths == []
 
 
-async def test_related_facts_are_named_by_entry_and_text(run):
-    entry = await run.write("/x.md", "Lives in Lisbon\nKeeps two rabbits\nKeeps two rabbits at home")
+async def test_facts_are_related_to_new_ones_and_an_agents_look_alikes_are_paired_once(rest, memory, run):
+    others = "\n".join(f"Owns stamp{number}" for number in range(12))
+    await run.write("/others.md", others)
+    entry = await rest.remember(memory, "a", "/x.md", "Lives in Lisbon\nKeeps two rabbits\nKeeps two rabbits at home")
     request = pb.RelateFactsRequest(
         run=run.scope, actor_id="a", texts=["No longer lives in Lisbon"], neighbour_count=1, pair_count=1
     )
     related = await run.call(request, pb.RelateFactsResponse)
-    assert list(related.neighbours[0].facts) == [pb.RelatedFact(entry=entry.name, text="Lives in Lisbon")]
-    assert {related.pairs[0].first.text, related.pairs[0].second.text} == {
-        "Keeps two rabbits",
-        "Keeps two rabbits at home",
-    }
+    assert [(fact.entry, fact.text) for fact in related.neighbours[0].facts] == [(entry["name"], "Lives in Lisbon")]
+    (pair,) = related.pairs
+    assert {pair.first.text, pair.second.text} == {"Keeps two rabbits", "Keeps two rabbits at home"}
+    await run.commit(window=2, maintained_version=(await run.read()).version)
+    assert not (await run.call(request, pb.RelateFactsResponse)).pairs
 
 
 async def test_dropping_a_run_or_a_pipeline_keeps_the_memory(rest, memory, run):

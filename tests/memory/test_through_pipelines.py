@@ -202,9 +202,9 @@ async def test_erasure_leaves_no_trace_in_the_whole_database(postgres, stack, re
 
     def vectors():
         return stack.db.fetchval(
-            """SELECT count(*) FROM memory.embeddings v LEFT JOIN memory.entries e ON e.uid = v.entry_uid
-               WHERE e.uid IS NULL OR e.path = $1""",
-            f"/{path}.md",
+            """SELECT count(*) FROM memory.embeddings JOIN memory.actors a ON a.uid = actor_uid
+               JOIN memory.stores s ON s.uid = a.store_uid WHERE store_id = $1 AND actor_id = 'a' """,
+            memory.split("/")[1],
         )
 
     await rest.session(sessions, "b", user("I live in Bystanderia."))

@@ -4,28 +4,38 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from afterturn.memory.search.entries import SearchableEntry
+from afterturn.formats.fact_lines import blocks
+from afterturn.memory.search.actor_index import ActorIndex, IndexedEntry, IndexedFact
 from afterturn.memory.search.likeness import Likeness
-from afterturn.memory.search.ranking import ActorIndex, Query
+from afterturn.memory.search.ranking import rank
+from afterturn.search.index import Query
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 
 
-def entry(uid, content, *, days=0, event_times=None):
-    row = {"uid": uid, "version": uid, "path": "/x", "session_id": "", "content": content, "description": ""}
-    row |= {"create_time": START + timedelta(days=days), "event_times": event_times or {}}
-    return SearchableEntry.from_row(row)
+def entry(uid, content, *, days=0, said=""):
+    lines = blocks(content)
+    between = "".join(line.raw for line in lines if not line.text)
+    facts = [
+        IndexedFact(f"{uid}-{at}", str(uid), line.text, line.heading, at, said, uid)
+        for at, line in enumerate(lines)
+        if line.text
+    ]
+    return IndexedEntry(str(uid), uid, "/x", "", "", between, True, START + timedelta(days=days)), facts
+
+
+def indexed(*entries):
+    index = ActorIndex()
+    index.update([each for each, _ in entries], [fact for _, facts in entries for fact in facts], (), ())
+    return index
 
 
 def ranked(query, *entries):
-    hits = ActorIndex(entries, {}).rank(Query(query, None, 0), path_prefix="", session_id="", limit=10)
-    return [hit.entry_uid for hit in hits]
+    return [int(hit.entry_id) for hit in rank(indexed(*entries), Query(query, None, 0))]
 
 
 def test_the_day_that_a_fact_was_said_counts():
-    june, july = (
-        entry(month, "Ran a race", event_times={"Ran a race": [f"2023-0{month}-03T10:00:00Z"]}) for month in (6, 7)
-    )
+    june, july = (entry(month, "Ran a race", said=f"2023-0{month}-03T10:00:00Z") for month in (6, 7))
     assert ranked("Which race was mentioned in June?", june, july) == [6, 7]
     assert ranked("6月3日的race", june, july) == [6, 7]
 
@@ -43,8 +53,8 @@ def test_a_neighbour_from_the_same_occasion_is_lifted_but_never_past_the_match()
 
 def test_look_alikes_are_paired_once_and_headings_never():
     entries = [entry(1, "# Pets\nHas a dog named Rex\nLikes tea"), entry(2, "# Pets\nHas a dog, named Rex.")]
-    likeness = Likeness(ActorIndex(entries, {}), {}, lambda text: 0)
-    assert [(first.text, second.text) for first, second in likeness.pairs(5)] == [
+    likeness = Likeness(indexed(*entries), lambda text: 0)
+    assert [(first.text, second.text) for first, second in likeness.pairs(5, 0)] == [
         ("Has a dog named Rex", "Has a dog, named Rex.")
     ]
     assert [match.text for match in likeness.nearest("Gave up tea", None, 5)] == ["Likes tea"]
@@ -52,8 +62,10 @@ def test_look_alikes_are_paired_once_and_headings_never():
 
 def test_vectors_find_an_old_pair_behind_many_newer_facts():
     entries = [entry(1, "Has a dog named Rex\nHas a dog called Rex"), entry(2, "\n".join(f"w{n}" for n in range(60)))]
-    index = ActorIndex(entries, {})
-    vectors = {passage.digest: row for passage, row in zip(index.passages, np.eye(62, dtype=np.float16), strict=True)}
-    vectors[index.passages[1].digest] = vectors[index.passages[0].digest]
-    (pair,) = Likeness(index, vectors, lambda text: 0.65).pairs(1)
-    assert [match.text for match in pair] == ["Has a dog named Rex", "Has a dog called Rex"]
+    index = indexed(*entries)
+    vectors = {passage.key: row for passage, row in zip(index.passages, np.eye(62, dtype=np.float16), strict=True)}
+    vectors[index.passages[1].key] = vectors[index.passages[0].key]
+    index.put_vectors(vectors)
+    assert Likeness(index, lambda text: 0.65).pairs(1, after_version=1) == []
+    (pair,) = Likeness(index, lambda text: 0.65).pairs(1, after_version=0)
+    assert {match.text for match in pair} == {"Has a dog named Rex", "Has a dog called Rex"}

@@ -84,7 +84,7 @@ async def test_an_edit_while_the_embedder_is_down_matches_by_its_new_words_only(
 
 
 async def test_a_fresh_write_is_found_by_meaning_before_the_indexer_reaches_it(replica, monkeypatch):
-    monkeypatch.setattr(indexer, "ENTRIES_PER_ROUND", 0)
+    monkeypatch.setattr(indexer, "JOBS_PER_ROUND", 0)
     monkeypatch.setattr(encoder, "CATCH_UP_SECONDS", 60)
     async with replica() as server:
         store = await server.rest.memory_store()

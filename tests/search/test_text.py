@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afterturn.memory.search.passages import MAX_PASSAGE_BYTES, split_passages
+from afterturn.memory.search.passages import entry_passages
 from afterturn.search.keywords import K1, B, KeywordIndex, document
+from afterturn.search.passages import MAX_PASSAGE_BYTES, split_passages
 from afterturn.search.terms import content_terms, identifiers, spoken_dates, terms
 
 
@@ -72,27 +73,22 @@ def test_keyword_scores_are_bm25():
     assert index.scores(["a", "b"]) * (rare + common) == pytest.approx(expected)
 
 
-def test_each_fact_heading_and_description_is_a_passage():
-    passages = split_passages("/a.md", "Food", "## Allergies\n- Peanuts\n\nLikes tea\n")
-    assert [(passage.text, passage.fact) for passage in passages] == [
-        ("Food", ""),
-        ("Allergies", ""),
-        ("Peanuts", "Peanuts"),
-        ("Likes tea", "Likes tea"),
-    ]
+def test_an_entry_is_known_by_its_description_and_headings_or_else_its_path():
+    assert entry_passages("/a.md", "Food", "## Allergies\n\n", has_facts=True) == ["Food", "Allergies"]
+    assert [entry_passages("/a.md", "", "", has_facts) for has_facts in (True, False)] == [[], ["/a.md"]]
 
 
 def test_a_long_line_is_cut_between_sentences():
     line = " ".join(f"Sentence number {number} says little." for number in range(60))
-    passages = split_passages("/a.md", "", line)
+    passages = split_passages(line)
     assert len(passages) > 1
-    assert all(passage.text.endswith("little.") and passage.fact == line for passage in passages)
+    assert all(passage.endswith("little.") for passage in passages)
 
 
 @given(st.text("ab 中。.", max_size=40), st.integers(1, 100))
 def test_cutting_loses_nothing_and_keeps_pieces_short(unit, repeats):
     line = "".join(f"x{number}y{unit}" for number in range(repeats))
-    pieces = [passage.text for passage in split_passages("/a.md", "", line)]
+    pieces = split_passages(line)
     assert "".join(pieces).replace(" ", "") == line.replace(" ", "")
     assert max(map(len, pieces)) <= MAX_PASSAGE_BYTES + 2
 

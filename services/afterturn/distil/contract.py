@@ -85,7 +85,7 @@ class Fact:
     text: str
     path: str
     time: datetime
-    """When the user last said it, or else when its entry was last written."""
+    """When the user last said it, or else when it was written."""
     is_new: bool
     heading: str = ""
     """The section that it stands in, if its entry has several."""

@@ -1,15 +1,26 @@
 """An actor's entries while a window edits them. Lines move whole; none is ever rewritten."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import chain, pairwise
 from uuid import uuid4
 
+from afterturn.distil.contract import ENTRY_CHARS
 from afterturn.distil.paths import further_parts
 from afterturn.formats import fact_lines
-from afterturn.v1.memory_ledger_pb2 import CommitStep, LedgerFact, LedgerSource, SourcedEntry
-from afterturn.v1.memory_pb2 import ManagedMemoryEntry
+from afterturn.formats.fact_ids import new_fact_id
+from afterturn.v1.memory_ledger_pb2 import (
+    CommitStep,
+    FactEnding,
+    LedgerFact,
+    LedgerSource,
+    ReadEntriesResponse,
+    SourcedEntry,
+)
+from afterturn.v1.memory_pb2 import FactChange, ManagedMemoryEntry
 
 Moment = tuple[int, int]
 """Nanoseconds, then the place in the window, which orders what was imported with one time."""
@@ -25,10 +36,16 @@ class Line:
     text: str
     draft: "EntryDraft"
     sources: list[LedgerSource] = field(default_factory=list)
-    earliest: Moment = (0, 0)
-    latest: Moment = (0, 0)
-    """When it was last stated lies between these. They differ for a line that an agent wrote."""
+    stated: Moment = (0, 0)
+    """When it was last said, or else written."""
+    id: str = field(default_factory=new_fact_id)
+    expire_time: datetime | None = None
+    standing: bool | None = None
+    sources_stored: int | None = None
+    """How many of its sources the ledger has. None until it has the fact."""
     is_new: bool = False
+    takes_back: bool = False
+    """It is no fact but the user's withdrawal of one, and is in none of the actor's entries."""
     is_heading: bool = False
     heading: str = ""
     """Set only where the entry has sections, which give a line part of its meaning."""
@@ -38,6 +55,7 @@ class Line:
     """The next line continues it."""
     successor: "Line | None" = None
     """The fact that replaced it."""
+    has_ended: bool = False
 
     @property
     def stands_alone(self) -> bool:
@@ -59,7 +77,9 @@ class EntryDraft:
 
     @property
     def state(self) -> object:
-        return self.entry.description, [(line.raw, len(line.sources)) for line in self.lines]
+        return self.entry.description, [
+            (each.id, len(each.sources), each.expire_time, each.standing) for each in self.lines
+        ]
 
     @property
     def content(self) -> str:
@@ -91,9 +111,38 @@ class EntryDraft:
 
 
 class Drafts:
-    def __init__(self, entries: Iterable[SourcedEntry], store: str, actor_id: str) -> None:
+    """The entries that have been read so far, and the new ones."""
+
+    def __init__(self, store: str, actor_id: str) -> None:
         self._store, self._actor_id = store, actor_id
-        self._drafts = {(each.entry.session_id, each.entry.path): _read_draft(each) for each in entries}
+        self._drafts: dict[tuple[str, str], EntryDraft] = {}
+        self._read_names: set[str] = set()
+        self._unread_places: set[tuple[str, str]] = set()
+        self._endings: list[tuple[Line, FactEnding]] = []
+
+    def add_stored(self, read: ReadEntriesResponse) -> None:
+        self._unread_places.update((place.session_id, place.path) for place in read.taken_places)
+        for stored in read.entries:
+            if stored.entry.name not in self._read_names:
+                self._read_names.add(stored.entry.name)
+                self._drafts.setdefault((stored.entry.session_id, stored.entry.path), _read_draft(stored))
+        self._unread_places -= self._drafts.keys()
+
+    @property
+    def oversized(self) -> list[EntryDraft]:
+        return [draft for draft in self.entries if not draft.entry.pinned and len(draft.content) > ENTRY_CHARS]
+
+    def further_parts(self, path: str, session_id: str) -> Iterator[str]:
+        """Without the paths of parts that exist and were not read."""
+        return (part for part in further_parts(path) if (session_id, part) not in self._unread_places)
+
+    def end(self, line: Line, action: "FactChange.Action.V", by: Line) -> None:
+        """Takes a line out of its entry, because of another."""
+        line.draft.lines.remove(line)
+        line.has_ended, line.successor = True, None if action == FactChange.RETRACTED else by
+        if line.sources_stored is not None:
+            retracting = [source.fingerprint for source in by.sources if by.takes_back]
+            self._endings.append((by, FactEnding(fact_id=line.id, action=action, retracting_sources=retracting)))
 
     @property
     def entries(self) -> list[EntryDraft]:
@@ -107,7 +156,7 @@ class Drafts:
 
     def open(self, path: str, session_id: str = "", description: str = "") -> EntryDraft:
         """The entry at a path, made if need be. A pinned one gives way to its next part."""
-        for free in chain([path], further_parts(path)):
+        for free in chain([path], self.further_parts(path, session_id)):
             draft = self.find(free, session_id)
             if not draft or not draft.entry.pinned:
                 break
@@ -135,23 +184,36 @@ class Drafts:
             if draft.saved:
                 step.deletes[draft.entry.name] = draft.entry.etag
             del self._drafts[key]
+        for successor, ending in self._endings:
+            # A new fact may have been merged into another before it was ever stored.
+            while successor.sources_stored is None and successor.successor:
+                successor = successor.successor
+            ending.successor_id = "" if ending.action == FactChange.RETRACTED else successor.id
+            step.endings.append(ending)
+        self._endings.clear()
         return step
 
 
 def _read_draft(stored: SourcedEntry) -> EntryDraft:
     draft = EntryDraft(ManagedMemoryEntry())
     draft.entry.CopyFrom(stored.entry)
-    sources = {fact.text: list(fact.sources) for fact in stored.facts}
-    written = (stored.entry.create_time.ToNanoseconds(), 0), (stored.entry.update_time.ToNanoseconds(), 0)
+    facts: defaultdict[str, deque[LedgerFact]] = defaultdict(deque)
+    for fact in stored.facts:
+        facts[fact.text].append(fact)
     blocks = fact_lines.blocks(stored.entry.content)
     headings = [block for block in blocks if block.is_heading]
     # A lone heading at the top is a title, not a section.
     is_title = len(headings) == 1 and headings[0] is next(block for block in blocks if block.raw.strip())
     for block in blocks:
-        line = Line(block.raw.removesuffix("\n") + "\n", block.text, draft, list(sources.get(block.text, ())), *written)
+        line = Line(block.raw.removesuffix("\n") + "\n", block.text, draft)
         line.is_heading, line.heading = block.is_heading, "" if is_title else block.heading
-        if line.sources:
-            line.earliest = line.latest = (max(source.event_time.ToNanoseconds() for source in line.sources), 0)
+        # A fact is missing only if the entry was written while it was read, and then the commit will conflict.
+        if facts[block.text]:
+            fact = facts[block.text].popleft()
+            line.id, line.sources, line.sources_stored = fact.id, list(fact.sources), len(fact.sources)
+            line.stated = (fact.last_stated_time.ToNanoseconds(), 0)
+            line.expire_time = fact.expire_time.ToDatetime(UTC) if fact.HasField("expire_time") else None
+            line.standing = fact.standing if fact.HasField("standing") else None
         draft.lines.append(line)
     for above, line in pairwise(draft.lines):
         if above.raw.strip() and line.raw.strip() and not (above.is_heading or line.is_heading):
@@ -177,5 +239,9 @@ def _is_open_fence(line: Line) -> bool:
 def _write(draft: EntryDraft) -> SourcedEntry:
     write = SourcedEntry(entry=draft.entry)
     write.entry.content = draft.content
-    write.facts.extend(LedgerFact(text=line.text, sources=line.sources) for line in draft.lines if line.sources)
+    for line in draft.facts:
+        new_sources, line.sources_stored = line.sources[line.sources_stored or 0 :], len(line.sources)
+        write.facts.add(
+            id=line.id, text=line.text, sources=new_sources, expire_time=line.expire_time, standing=line.standing
+        )
     return write

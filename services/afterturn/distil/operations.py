@@ -1,19 +1,22 @@
 """Checks each proposed operation and carries out those that lose nothing.
 
-A line leaves the drafts in two ways only: as a duplicate of a line that stays, or superseded by a later one.
+A line leaves the drafts in three ways only: as a duplicate of a line that stays, superseded by a later one, or
+retracted by the user.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from afterturn.distil.contract import ENTRY_CHARS, Duplicate, Move, Operation, Supersede
+from afterturn.distil.contract import Duplicate, Move, Operation, Retract, Supersede
 from afterturn.distil.drafts import Drafts, EntryDraft, Line
 from afterturn.distil.paths import tidy_path
 from afterturn.distil.wording import fold, only_adds, says_no_more
 from afterturn.transcripts.secrets import holds_secret
 from afterturn.v1.memory_ledger_pb2 import CommitStep
+from afterturn.v1.memory_pb2 import FactChange
 
 MAX_SUPERSEDED = 3
+MAX_RETRACTED = 8
 
 
 def merge_repeats(drafts: Drafts) -> None:
@@ -24,7 +27,7 @@ def merge_repeats(drafts: Drafts) -> None:
         wording = fold(line.text) if line.is_new or "\n" not in line.text else line.text
         first = in_entry.get((line.draft, wording)) or (anywhere.get(wording) if line.is_new else None)
         if first and _may_leave(line, first.draft):
-            _absorb(line, first)
+            _absorb(drafts, line, first)
         else:
             anywhere.setdefault(wording, line)
             if line.stands_alone:
@@ -39,23 +42,28 @@ class Editor:
         self.steps: list[CommitStep] = []
         """Ready to commit before whatever the drafts still holds."""
         self._drafts, self._shown = drafts, shown
-        self._oversized = {draft for draft in drafts.entries if len(draft.content) > ENTRY_CHARS}
-        self._superseded: Counter[Line] = Counter()
+        self._oversized = set(drafts.oversized)
+        self._ended_by: Counter[Line] = Counter()
 
     def apply(self, operations: Sequence[Operation]) -> None:
         operations = list(dict.fromkeys(operations))
         self.rejected += sum(not self._duplicate(each) for each in operations if isinstance(each, Duplicate))
         pairs = [self._by_age(each) for each in operations if isinstance(each, Supersede)]
-        if any(pair and pair[0].is_new for pair in pairs):
+        retractions = [self._retraction(each) for each in operations if isinstance(each, Retract)]
+        if any(pair and pair[0].is_new for pair in (*pairs, *retractions)):
             # A fact that is out of date on arrival is stored first, so that history has it.
             self.steps.append(self._drafts.take_step())
-        self.rejected += sum(not (pair and self._supersede(*pair)) for pair in pairs)
+        self.rejected += sum(
+            not (pair and self._end(*pair, FactChange.RETRACTED, MAX_RETRACTED)) for pair in retractions
+        )
+        self.rejected += sum(not (pair and self._end(*pair, FactChange.SUPERSEDED, MAX_SUPERSEDED)) for pair in pairs)
         self.rejected += sum(not self._move(each) for each in operations if isinstance(each, Move))
 
     def _lines(self, first: int, second: int) -> tuple[Line, Line] | None:
         if first == second or first not in self._shown or second not in self._shown:
             return None
-        return self._shown[first].survivor(), self._shown[second].survivor()
+        lines = self._shown[first].survivor(), self._shown[second].survivor()
+        return None if any(line.takes_back for line in lines) else lines
 
     def _duplicate(self, operation: Duplicate) -> bool:
         if not (lines := self._lines(operation.fact, operation.of)):
@@ -65,7 +73,7 @@ class Editor:
         # Of two that say the same, the stored one stays.
         for line, kept in sorted((lines, lines[::-1]), key=lambda pair: not pair[0].is_new):
             if _may_leave(line, kept.draft) and says_no_more(line.text, kept.text):
-                _absorb(line, kept)
+                _absorb(self._drafts, line, kept)
                 return True
         return False
 
@@ -73,26 +81,33 @@ class Editor:
         """The earlier line and the later one, if that is certain."""
         if lines := self._lines(operation.replaces, operation.fact):
             for earlier, later in (lines, lines[::-1]):
-                if earlier.latest < later.earliest and _may_supersede(earlier, later):
+                if earlier.stated < later.stated and _may_supersede(earlier, later):
                     return earlier, later
         return None
 
-    def _supersede(self, earlier: Line, later: Line) -> bool:
-        if earlier.successor:
+    def _retraction(self, operation: Retract) -> tuple[Line, Line] | None:
+        """The fact, and the user's words in this window that withdraw it."""
+        if operation.fact not in self._shown or operation.by not in self._shown:
+            return None
+        line, by = self._shown[operation.fact].survivor(), self._shown[operation.by].survivor()
+        in_order = by.is_new and line.stated < by.stated
+        return (line, by) if in_order and not (line.takes_back or line.leads or line.draft.entry.pinned) else None
+
+    def _end(self, line: Line, by: Line, action: "FactChange.Action.V", at_most: int) -> bool:
+        if line.has_ended:
             return True
-        if self._superseded[later] >= MAX_SUPERSEDED:
+        if self._ended_by[by] >= at_most:
             return False
-        self._superseded[later] += 1
-        earlier.successor = later
-        earlier.draft.lines.remove(earlier)
+        self._ended_by[by] += 1
+        self._drafts.end(line, action, by)
         return True
 
     def _move(self, operation: Move) -> bool:
         line, path = self._shown.get(operation.fact), tidy_path(operation.path)
-        if not line or not path or holds_secret(path):
+        if not line or line.takes_back or not path or holds_secret(path):
             return False
         source = line.draft
-        if line.successor or path == source.entry.path:
+        if line.has_ended or path == source.entry.path:
             return True
         target = self._drafts.find(path, source.entry.session_id)
         # Entries are merged and split, never renamed.
@@ -120,14 +135,15 @@ def _may_supersede(earlier: Line, later: Line) -> bool:
     return not (earlier.draft.entry.pinned or earlier.leads or only_adds(earlier.text, later.text, quotes))
 
 
-def _absorb(line: Line, kept: Line) -> None:
-    line.successor = kept
-    line.draft.lines.remove(line)
+def _absorb(drafts: Drafts, line: Line, kept: Line) -> None:
+    drafts.end(line, FactChange.MERGED, kept)
     if kept.draft.entry.pinned:
         return
     known = {source.fingerprint for source in kept.sources}
     kept.sources += [source for source in line.sources if source.fingerprint not in known]
-    kept.earliest, kept.latest = max(kept.earliest, line.earliest), max(kept.latest, line.latest)
+    kept.stated = max(kept.stated, line.stated)
+    if kept.expire_time and line.expire_time:
+        kept.expire_time = max(kept.expire_time, line.expire_time)
     if not line.is_new:
         _pass_on_description(line.draft, kept.draft)
 

@@ -1,6 +1,5 @@
 """The paths that a pipeline gives to entries."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 from posixpath import splitext
@@ -21,6 +20,10 @@ def tidy_path(proposed: str) -> str | None:
 
 def further_parts(path: str) -> Iterator[str]:
     """`/work-part-2.md`, `/work-part-3.md` and so on, for what `/work.md` cannot take."""
-    stem, suffix = splitext(path)
-    stem = re.sub(r"-part-\d+$", "", stem)[:_STEM_CHARS]
-    return (part for number in count(2) if (part := f"{stem}-part-{number}{suffix[:10]}") != path)
+    prefix, suffix = parts_prefix(path), splitext(path)[1][:10]
+    return (part for number in count(2) if (part := f"{prefix}{number}{suffix}") != path)
+
+
+def parts_prefix(path: str) -> str:
+    stem, marker, number = splitext(path)[0].rpartition("-part-")
+    return f"{(stem if marker and number.isdecimal() else stem + marker + number)[:_STEM_CHARS]}-part-"

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 from afterturn.distil.contract import ENTRY_CHARS
 from afterturn.distil.drafts import Drafts, EntryDraft, Line
-from afterturn.distil.paths import further_parts
 
 
 def split_oversized(drafts: Drafts) -> None:
-    for draft in drafts.entries:
-        if not draft.entry.pinned and len(draft.content) > ENTRY_CHARS:
-            _split(drafts, draft)
+    for draft in drafts.oversized:
+        _split(drafts, draft)
 
 
 def _split(drafts: Drafts, draft: EntryDraft) -> None:
@@ -20,7 +18,8 @@ def _split(drafts: Drafts, draft: EntryDraft) -> None:
         return
     draft.lines = kept
     parts = (
-        drafts.open(path, draft.entry.session_id, draft.entry.description) for path in further_parts(draft.entry.path)
+        drafts.open(path, draft.entry.session_id, draft.entry.description)
+        for path in drafts.further_parts(draft.entry.path, draft.entry.session_id)
     )
     for chunk in overflow:
         loose = all(line.stands_alone for line in chunk)
@@ -36,6 +35,8 @@ def _split(drafts: Drafts, draft: EntryDraft) -> None:
                     part.file(line)
         else:
             part.lines = chunk
+            for line in chunk:
+                line.draft = part
 
 
 def _chunks(lines: list[Line]) -> list[list[Line]]:

@@ -8,9 +8,9 @@ from afterturn.distil.contract import Sentence, Turn
 from afterturn.distil.wording import estimate_tokens
 from afterturn.transcripts import Kind, Message, read_item
 from afterturn.transcripts.dates import resolve_dates
-from afterturn.transcripts.fingerprints import message_fingerprint, sentence_fingerprint
+from afterturn.transcripts.fingerprints import imported_fingerprint, message_fingerprint, sentence_fingerprint
 from afterturn.transcripts.secrets import SecretFilter
-from afterturn.v1.memory_ledger_pb2 import LedgerSource, ReadActorResponse
+from afterturn.v1.memory_ledger_pb2 import LedgerSource, ReadActorResponse, RecogniseMessagesResponse
 from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession, ReadItemsResponse
 
 MESSAGE_CHARS = 100_000
@@ -47,8 +47,9 @@ class Window:
         self.full = False
         self._budget = token_budget
         self._erase_time = actor.erase_time.ToNanoseconds() if actor.HasField("erase_time") else None
-        self._seen = set(actor.seen_messages)
-        self._erased = set(actor.erased_messages)
+        self._seen: set[bytes] = set()
+        self._erased: set[bytes] = set()
+        self._parsed: dict[tuple[int, int], list[Message] | None] = {}
         self._forgotten = set(actor.forgotten_sources)
         self._taken: set[bytes] = set()
         self._secrets = SecretFilter()
@@ -57,15 +58,31 @@ class Window:
         self._context: deque[tuple[Turn, bytes]] = deque(maxlen=_CONTEXT_TURNS)
         self._answers_erased = False
 
+    def fingerprints(self, page: ReadItemsResponse) -> list[bytes]:
+        """Those of the user's messages in a page. The window must `recognise` them before it takes the page."""
+        self._parsed = {
+            (page.session.uid, item.seq): read_item(item.data_json) for item in (*page.context, *page.items)
+        }
+        return [
+            message_fingerprint(page.session, item, message)
+            for item in (*page.context, *page.items)
+            for message in self._messages(page.session, item) or ()
+            if message.kind is Kind.USER
+        ]
+
+    def recognise(self, known: RecogniseMessagesResponse) -> None:
+        self._seen.update(known.seen)
+        self._erased.update(known.erased)
+
     def add(self, page: ReadItemsResponse) -> int:
         """Takes the page's items, or the first few if that fills the window, and says how many."""
         if page.session.uid != self._session_uid:
             self._session_uid, self._answers_erased = page.session.uid, False
             self._context.clear()
             for item in page.context:
-                self._read(page.session, item, read_item(item.data_json) or [], is_new=False)
+                self._read(page.session, item, self._messages(page.session, item) or [], is_new=False)
         for taken, item in enumerate(page.items):
-            messages = read_item(item.data_json)
+            messages = self._messages(page.session, item)
             if self.full or not self._has_room(page.session, item, messages or []):
                 self.full = True
                 return taken
@@ -74,6 +91,10 @@ class Window:
             self.items_read += 1
             self.items_unreadable += messages is None
         return len(page.items)
+
+    def _messages(self, session: FeedSession, item: FeedItem) -> list[Message] | None:
+        key = (session.uid, item.seq)
+        return self._parsed[key] if key in self._parsed else read_item(item.data_json)
 
     def _has_room(self, session: FeedSession, item: FeedItem, messages: list[Message]) -> bool:
         if self.items_read >= _MAX_ITEMS:
@@ -129,6 +150,8 @@ class Window:
         self._taken.add(fingerprint)
         sentences: list[Sentence] = []
         for quote in self._quotes(turn, fingerprint):
+            if imported_fingerprint(origin.session, origin.item_id, quote) in self._forgotten:
+                continue
             text = resolve_dates(" ".join(quote.split()), turn.time.date())
             tokens = sum(estimate_tokens(line) + _LINE_TOKENS for line in [text, *(each.text for each in context)])
             if not self.excerpts or self.excerpts[-1].tokens + tokens > self._budget:

@@ -1,1 +1,1 @@
-"""Long-term memory: entries, their sources and history, and the ledger that pipelines commit through."""
+"""Long-term memory: entries, their facts and history, and the ledger that pipelines commit through."""

@@ -1,12 +1,17 @@
-"""A change in history, and what undoes it."""
+"""A change in history."""
 
 from datetime import datetime
 from typing import Self
 
 from msgspec import Struct
 
-from afterturn.errors import Aborted
-from afterturn.memory.entry import Edit, Entry, Sources, count_edits
+from afterturn.memory.entry import Edit, count_edits
+from afterturn.memory.fact import FactEvent
+from afterturn.memory.revision import Delta
+
+FACTS_SHOWN = 1000
+FACT_CHARS_SHOWN = 1000
+_BYTES_AROUND_A_FACT = 100
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -21,50 +26,34 @@ class Change(Struct, frozen=True, kw_only=True):
     entries_updated: int
     entries_deleted: int
     paths: list[str]
-    # Empty in a listing.
+    # Both are empty in a listing.
     edits: list[Edit] = []
+    events: list[FactEvent] = []
     create_time: datetime
 
     @classmethod
     def of(
-        cls, edits: list[Edit], source_type: int, now: datetime, *, run: str = "", reverts: int | None = None
+        cls, delta: Delta, actor_id: str, source_type: int, now: datetime, *, run: str = "", reverts: int | None = None
     ) -> Self:
-        added, updated, deleted = count_edits(edits)
+        added, updated, deleted = count_edits(delta.edits)
+        paths = [edit.entry.path for edit in delta.edits]
         return cls(
-            actor_id=edits[0].entry.actor_id,
+            actor_id=actor_id,
             source_type=source_type,
             run=run,
             reverts=reverts,
             entries_added=added,
             entries_updated=updated,
             entries_deleted=deleted,
-            paths=[edit.entry.path for edit in edits],
-            edits=edits,
+            paths=paths or list(dict.fromkeys(event.after.path for event in delta.events)),
+            edits=delta.edits,
+            events=delta.events[:FACTS_SHOWN],
             create_time=now,
         )
 
-
-def undo(edit: Edit, current: Entry | None, now: datetime) -> Edit:
-    """Takes back what the edit did, and keeps a description, pin or source that came later."""
-    before, after = edit.before, edit.after
-    if _text(current) != _text(after):
-        raise Aborted("An entry is no longer what this change left. Revert the later changes first, or edit it.")
-    if not (before and after and current):
-        return Edit(current, before and before.revised(now))
-    restored = current.revised(
-        now,
-        content=before.content,
-        description=(before if before.description != after.description else current).description,
-        pinned=(before if before.pinned != after.pinned else current).pinned,
-        sources=before.sources,
-    )
-    return Edit(current, restored.with_sources(_added(after.sources, current.sources)))
-
-
-def _text(entry: Entry | None) -> tuple[str, str, str] | None:
-    # With the place, since a later entry may have taken the same id.
-    return (entry.session_id, entry.path, entry.content) if entry else None
-
-
-def _added(earlier: Sources, later: Sources) -> Sources:
-    return {fact: [new for new in sources if new not in earlier.get(fact, ())] for fact, sources in later.items()}
+    @property
+    def shown_bytes(self) -> int:
+        """About how much of a page it takes."""
+        contents = (side.content for edit in self.edits for side in (edit.before, edit.after) if side)
+        facts = (event.after.path + event.after.text[:FACT_CHARS_SHOWN] for event in self.events)
+        return sum(len(text.encode()) for text in (*contents, *facts)) + _BYTES_AROUND_A_FACT * len(self.events)

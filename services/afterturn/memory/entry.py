@@ -1,4 +1,4 @@
-"""An entry as the service holds it, and how a write changes one."""
+"""An entry as the service holds it."""
 
 import secrets
 from collections.abc import Iterable
@@ -8,7 +8,6 @@ from typing import Any, Self
 from msgspec import Struct, structs
 
 from afterturn.errors import Aborted, InvalidArgument
-from afterturn.formats import fact_lines
 from afterturn.v1.memory_pb2 import (
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_AGENT,
     MANAGED_MEMORY_ENTRY_SOURCE_TYPE_DREAMER,
@@ -20,29 +19,17 @@ DREAMER = MANAGED_MEMORY_ENTRY_SOURCE_TYPE_DREAMER
 MAX_CONTENT_BYTES = 1 << 20
 
 
-class Source(Struct, frozen=True):
-    session: str
-    item_id: str
-    quote: str
-    event_time: datetime
-    fingerprint: bytes
-
-
-Sources = dict[str, list[Source]]
-"""By the text of the fact that they support."""
-
-
 class Entry(Struct, frozen=True, kw_only=True):
     entry_id: str
     actor_id: str
     path: str
     session_id: str
-    content: str
+    # Stored as lines, and put together when it is read.
+    content: str = ""
     description: str
     pinned: bool
     source_type: int
     etag: str
-    sources: Sources
     create_time: datetime
     update_time: datetime
 
@@ -57,28 +44,20 @@ class Entry(Struct, frozen=True, kw_only=True):
             description=given.description,
             pinned=given.pinned,
             source_type=given.source_type or AGENT,
-            etag=_new_etag(),
-            sources={},
+            etag=new_etag(),
             create_time=now,
             update_time=now,
         )
 
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.session_id, self.path
+
     def revised(self, now: datetime, **fields: Any) -> Self:
-        """The entry after a write. A fact that is gone takes its sources with it."""
-        entry = structs.replace(self, **fields, etag=_new_etag(), update_time=now)
+        entry = structs.replace(self, **fields, etag=new_etag(), update_time=now)
         if len(entry.content.encode()) > MAX_CONTENT_BYTES:
             raise InvalidArgument("content would pass the limit of 1 MiB. Continue in another entry.")
-        return entry.with_sources({})
-
-    def with_sources(self, more: Sources) -> Self:
-        """The same version of the entry, with these sources added to the facts that it holds."""
-        if not (self.sources or more):
-            return self
-        merged = {
-            fact: _distinct([*self.sources.get(fact, ()), *more.get(fact, ())])
-            for fact in fact_lines.facts(self.content)
-        }
-        return structs.replace(self, sources={fact: sources for fact, sources in merged.items() if sources})
+        return entry
 
     def content_followed_by(self, lines: str) -> str:
         if not (self.content and lines):
@@ -98,10 +77,8 @@ class Edit(Struct, frozen=True):
         assert entry
         return entry
 
-    def removed_sources(self) -> set[bytes]:
-        """The fingerprints behind the facts that this edit takes away."""
-        had, has = (side.sources if side else {} for side in (self.before, self.after))
-        return {source.fingerprint for fact in had.keys() - has.keys() for source in had[fact]}
+    def without_contents(self) -> "Edit":
+        return Edit(*(side and structs.replace(side, content="") for side in (self.before, self.after)))
 
 
 def count_edits(edits: Iterable[Edit]) -> tuple[int, int, int]:
@@ -110,24 +87,17 @@ def count_edits(edits: Iterable[Edit]) -> tuple[int, int, int]:
     return sides.count((False, True)), sides.count((True, True)), sides.count((True, False))
 
 
-def net_edits(before: dict[str, Entry], after: dict[str, Entry]) -> list[Edit]:
+def edits_between(before: dict[str, Entry], after: dict[str, Entry]) -> list[Edit]:
     """The edits that turn one set of entries, by id, into another."""
     edits = (Edit(before.get(entry_id), after.get(entry_id)) for entry_id in before | after)
     return [edit for edit in edits if edit.before != edit.after]
 
 
-def check_etag(entry: Entry | None, etag: str) -> None:
-    if etag and (entry is None or entry.etag != etag):
-        raise Aborted("etag is stale: the entry has changed. Read it again and repeat the write.")
+def check_etag(current: str, given: str, kind: str = "entry") -> None:
+    if given not in ("", current):
+        raise Aborted(f"etag is stale: the {kind} has changed. Read it again and repeat the write.")
 
 
-def _new_etag() -> str:
+def new_etag() -> str:
     # Random, so that an entry deleted and made again under its id never matches an old one.
     return secrets.token_hex(8)
-
-
-def _distinct(sources: list[Source]) -> list[Source]:
-    first: dict[bytes, Source] = {}
-    for source in sources:
-        first.setdefault(source.fingerprint, source)
-    return list(first.values())

@@ -3,15 +3,19 @@
 from typing import Protocol
 
 from google.protobuf.field_mask_pb2 import FieldMask
+from msgspec import structs
 
 from afterturn.access.stores import Store
 from afterturn.errors import InvalidArgument
-from afterturn.memory.change import Change
-from afterturn.memory.entry import Entry, Source
+from afterturn.memory.change import FACT_CHARS_SHOWN, Change
+from afterturn.memory.entry import Entry
+from afterturn.memory.fact import Fact, FactEvent, State
 from afterturn.rpc.times import to_timestamp
+from afterturn.v1.memory_ledger_pb2 import LedgerFact, LedgerSource
 from afterturn.v1.memory_pb2 import (
     MANAGED_MEMORY_ENTRY_VIEW_BASIC,
     EntryChange,
+    FactChange,
     FactSource,
     ManagedMemoryEntry,
     ManagedMemoryEntrySourceType,
@@ -78,24 +82,51 @@ def entry_message(store: Store, entry: Entry) -> ManagedMemoryEntry:
     )
 
 
-def fact_message(text: str, sources: list[Source]) -> MemoryFact:
+def fact_name(store: Store, fact_id: str | None) -> str:
+    return f"{store.name}/facts/{fact_id}" if fact_id else ""
+
+
+def fact_message(store: Store, actor_id: str, fact: Fact) -> MemoryFact:
     return MemoryFact(
-        text=text,
+        name=fact_name(store, fact.id),
+        actor_id=actor_id,
+        entry=entry_name(store, fact.entry_id) if fact.entry_id else "",
+        path=fact.path,
+        text=fact.text,
         sources=[
             FactSource(
                 session=source.session,
                 item_id=source.item_id,
                 quote=source.quote,
                 event_time=to_timestamp(source.event_time),
+                role=source.role,
             )
-            for source in sources
+            for source in fact.sources
         ],
+        stated_time=to_timestamp(fact.stated_time),
+        state=MemoryFact.State.Value(fact.state),
+        superseded_by=fact_name(store, fact.successor_id),
+        end_time=to_timestamp(fact.end_time),
+        expire_time=to_timestamp(fact.expire_time),
+        etag=fact.etag,
+        standing=fact.standing,
+    )
+
+
+def ledger_fact(fact: Fact) -> LedgerFact:
+    return LedgerFact(
+        id=fact.id,
+        text=fact.text,
+        sources=[LedgerSource(**structs.asdict(source)) for source in fact.sources],
+        last_stated_time=to_timestamp(fact.last_stated_time),
+        expire_time=to_timestamp(fact.expire_time),
+        standing=fact.standing,
     )
 
 
 def change_message(store: Store, change: Change) -> MemoryChange:
     return MemoryChange(
-        name=_change_name(store, change.uid),
+        name=change_name(store, change.uid),
         actor_id=change.actor_id,
         source_type=ManagedMemoryEntrySourceType.ValueType(change.source_type),
         run=change.run,
@@ -111,11 +142,27 @@ def change_message(store: Store, change: Change) -> MemoryChange:
             )
             for edit in change.edits
         ],
-        reverts=_change_name(store, change.reverts),
+        reverts=change_name(store, change.reverts),
         reverted=change.reverted,
         paths=change.paths,
+        facts=[
+            FactChange(
+                fact=fact_name(store, event.fact_id),
+                action=_action(event),
+                path=event.after.path,
+                text=event.after.text[:FACT_CHARS_SHOWN],
+            )
+            for event in change.events
+        ],
     )
 
 
-def _change_name(store: Store, uid: int | None) -> str:
+def _action(event: FactEvent) -> "FactChange.Action.V":
+    before, after = event.before, event.after
+    if before and before.state == after.state:
+        return FactChange.UPDATED if before.entry_id == after.entry_id else FactChange.MOVED
+    return FactChange.ADDED if after.state is State.CURRENT else FactChange.Action.Value(after.state)
+
+
+def change_name(store: Store, uid: int | None) -> str:
     return f"{store.name}/changes/{uid}" if uid else ""

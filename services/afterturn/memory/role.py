@@ -2,14 +2,18 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from afterturn.access.stores import StoreCatalog
+from afterturn.memory.expiry import expire_all
 from afterturn.memory.handlers.actors import ActorHandlers
 from afterturn.memory.handlers.entries import EntryHandlers
+from afterturn.memory.handlers.facts import FactHandlers
 from afterturn.memory.handlers.history import HistoryHandlers
 from afterturn.memory.handlers.ledger import LedgerHandlers
 from afterturn.memory.handlers.search import SearchHandlers
 from afterturn.memory.handlers.stores import StoreHandlers
+from afterturn.memory.ledger.layout import Layouts
 from afterturn.memory.retention import RetentionSettings, remove_old_changes
 from afterturn.memory.search.engine import open_search
 from afterturn.rpc.names import MEMORY_STORES
@@ -28,12 +32,16 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
             memory_pb2.DESCRIPTOR.services_by_name["MemoryStore"],
             StoreHandlers(stores, search),
             EntryHandlers(db, stores),
+            FactHandlers(db, stores),
             SearchHandlers(db, stores, search),
             HistoryHandlers(db, stores),
             ActorHandlers(db, stores, search),
         )
-        ledger = LedgerHandlers(db, stores, search)
+        layouts = Layouts(db)
+        ledger = LedgerHandlers(db, stores, search, layouts)
         runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger)
+        runtime.repeat(layouts.count_all, seconds=5)
+        runtime.repeat(partial(expire_all, db), seconds=5)
         if retention_days:
             runtime.repeat(lambda: remove_old_changes(db, retention_days), seconds=600)
         yield

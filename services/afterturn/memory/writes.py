@@ -1,17 +1,25 @@
-"""Writing an actor's entries: under its lock, and always with a change in history."""
+"""Writing an actor's memory: under its lock, and always with a change in history."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 from msgspec import structs
 
 from afterturn.access.stores import Store
 from afterturn.db.database import Database
-from afterturn.errors import Aborted, AlreadyExists
-from afterturn.memory.change import Change, undo
-from afterturn.memory.entry import AGENT, Edit
-from afterturn.memory.queries import actors, changes, entries
+from afterturn.memory.change import Change
+from afterturn.memory.entry import AGENT, Entry
+from afterturn.memory.queries import actors, changes, embeddings, entries, facts, lines
 from afterturn.memory.queries.actors import LockedActor
+from afterturn.memory.revision import Delta, Revision
+
+Result = TypeVar("Result")
+
+# An append can alter an entry's last fact and the blanks after it. The line before those stays as it is.
+LINES_FOR_AN_APPEND = 3
+_INLINE_CHARS = 20_000
 
 
 @asynccontextmanager
@@ -20,30 +28,45 @@ async def locked(db: Database, store: Store, actor_id: str) -> AsyncIterator[Loc
         yield await actors.lock(connection, store, actor_id)
 
 
-async def write(actor: LockedActor, edit: Edit) -> None:
-    """A caller's own edit. Pipelines never bring back the facts that it removes."""
-    await entries.save(actor, [edit])
-    await changes.record(actor, Change.of([edit], AGENT, actor.now), list(edit.removed_sources()))
+async def begin(
+    actor: LockedActor, stored: Sequence[Entry] = (), fact_ids: Collection[str] = (), *, last_lines: int | None = None
+) -> Revision:
+    """A revision of these entries and of some further facts."""
+    by_id = {entry.entry_id: entry for entry in stored}
+    their_lines, their_facts = await lines.current(
+        actor.connection, actor.store.uid, actor.actor_id, list(by_id), last_lines
+    )
+    their_facts |= await facts.with_ids(actor, set(fact_ids) - their_facts.keys())
+    return Revision(actor.now, by_id, their_lines, their_facts)
 
 
-async def revert(actor: LockedActor, uid: int, *, spare_pinned: bool = False) -> Change | None:
-    """Returns the new change, or None if an erasure or retention has removed the old one."""
-    change = await changes.get(actor.connection, actor.store, uid)
-    if not change:
-        return None
-    current = await entries.with_ids(actor, {edit.entry.entry_id for edit in change.edits})
-    if spare_pinned and any(entry.pinned for entry in current.values()):
-        raise Aborted("An entry has been pinned since. Unpin it, or revert its change by itself.")
-    edits = [undo(edit, current.get(edit.entry.entry_id), actor.now) for edit in change.edits]
-    await save_or_abort(actor, edits)
-    await changes.mark_reverted(actor, uid)
-    reversal = Change.of(edits, AGENT, actor.now, reverts=uid)
-    return structs.replace(reversal, uid=await changes.record(actor, reversal))
+async def compute(work: Callable[[], Result], chars: int) -> Result:
+    """Work on much text leaves the event loop. The rest must not queue for a thread while it holds an actor's lock."""
+    return await asyncio.to_thread(work) if chars > _INLINE_CHARS else work()
 
 
-async def save_or_abort(actor: LockedActor, edits: list[Edit]) -> None:
-    """For edits that were worked out earlier, when the places of their new entries were free."""
-    try:
-        await entries.save(actor, edits)
-    except AlreadyExists:
-        raise Aborted("Another entry has since taken the path or id of one that this would create.") from None
+async def write(actor: LockedActor, revision: Revision, edit: Callable[[], None], new_chars: int = 0) -> None:
+    """A caller's own edit, as one change."""
+
+    def edited() -> Delta:
+        edit()
+        return revision.take()
+
+    chars = new_chars + sum(len(line.raw) for each in revision.lines.values() for line in each)
+    delta = await compute(edited, chars)
+    await save(actor, delta, Change.of(delta, actor.actor_id, AGENT, actor.now))
+
+
+async def save(actor: LockedActor, delta: Delta, change: Change) -> Change:
+    """Returns the change with its uid. A delta that only adds sources is stored without one."""
+    if not (delta.is_a_change or change.reverts):
+        await facts.save(actor, delta.facts)
+        return change
+    await entries.save(actor, delta.edits)
+    uid = await changes.record(actor, change, delta)
+    await lines.save(actor, delta, uid)
+    revised = [event for event in delta.events if event.before != event.after]
+    revised_ids = {event.fact_id for event in revised}
+    await facts.save(actor, [fact.but(change_uid=uid) if fact.id in revised_ids else fact for fact in delta.facts])
+    await embeddings.queue(actor, [edit.entry.entry_id for edit in delta.edits], [event.fact_id for event in revised])
+    return structs.replace(change, uid=uid)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import partial
 
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerError, WorkCounts
 from afterturn.distil.engine import Engine
+from afterturn.distil.merging import Merged, Merger
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
 from afterturn.pipelines.reading import Reading, fill
@@ -16,6 +16,7 @@ from afterturn.v1.memory_ledger_pb2 import (
     CommitStep,
     CommitWindowRequest,
     ReadActorResponse,
+    RecogniseMessagesResponse,
 )
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, RunStats
@@ -66,36 +67,69 @@ class ActorWindows:
             self.result.more_remain = True
             raise
 
+    async def preview(self, last_seqs: Mapping[int, int]) -> Sequence[ManagedMemoryEntry]:
+        """The entries that all the windows together would write. Their steps are proposed as one commit."""
+        counts = WorkCounts()
+        distiller = self._distillers.get(self._policy.model, counts)
+        engine = Engine(distiller, self._policy.instructions, counts)
+        memory = await self._ledger.read_actor(self._actor_id)
+        actor, merger = memory.position, Merger(memory, distiller)
+        steps: list[CommitStep] = []
+        known = RecogniseMessagesResponse()
+        while True:
+            window = Window(actor, distiller.token_budget)
+            window.recognise(known)
+            reading = await fill(window, self._feed, memory, last_seqs)
+            if window.excerpts:
+                steps += (await engine.merge(await engine.distil(window, actor), actor, merger)).steps
+            if not reading.more_remain:
+                break
+            actor.checkpoints.update(reading.reached)
+            known.seen.extend(window.seen_messages)
+            known.erased.extend(window.erased_messages)
+        request = CommitWindowRequest(
+            run=self._ledger.run, actor_id=self._actor_id, window=1, steps=steps, propose=True
+        )
+        if actor.HasField("erase_time"):
+            request.erase_time.CopyFrom(actor.erase_time)
+        return (await self._ledger.commit(request)).entries
+
     async def _next_window(self, last_seqs: Mapping[int, int], counts: WorkCounts) -> Outcome:
         distiller = self._distillers.get(self._policy.model, counts)
         engine = Engine(distiller, self._policy.instructions, counts)
-        relate = partial(self._ledger.relate, self._actor_id)
         read_for: ReadActorResponse | None = None
         for _ in range(_COMMIT_ATTEMPTS):
-            actor = await self._ledger.read_actor(self._actor_id)
+            memory = await self._ledger.read_actor(self._actor_id)
+            actor = memory.position
             self.result.CopyFrom(result_of(self._actor_id, actor.progress))
             if self._propose and actor.progress.windows:
                 return Outcome()
             # When only entries have changed, as after an agent's edit, the facts still hold and are merged again.
             if read_for is None or _position(actor) != _position(read_for):
-                reading = await fill(Window(actor, distiller.token_budget), self._feed, actor.checkpoints, last_seqs)
+                reading = await fill(Window(actor, distiller.token_budget), self._feed, memory, last_seqs)
                 if not reading.moves:
                     self.result.more_remain = False
                     return Outcome(reading.reached, reading.gone)
                 facts, read_for = await engine.distil(reading.window, actor), actor
-            steps: Sequence[CommitStep] = ()
+            merged = Merged([], 0, is_maintained=False)
             if reading.window.excerpts:
-                steps = await engine.merge(facts, actor, relate, store=self._ledger.run.store, actor_id=self._actor_id)
+                merged = await engine.merge(facts, actor, Merger(memory, distiller))
+            request = self._commit_request(actor, reading, merged, counts)
+            request.rejected_facts.extend(engine.rejected)
             try:
-                committed = await self._ledger.commit(self._commit_request(actor, reading, steps, counts))
+                committed = await self._ledger.commit(request)
             except Aborted:
                 continue
             self.result.CopyFrom(result_of(self._actor_id, committed.progress))
-            return Outcome() if committed.repeated else Outcome(reading.reached, reading.gone, steps, committed.entries)
+            return (
+                Outcome()
+                if committed.repeated
+                else Outcome(reading.reached, reading.gone, merged.steps, committed.entries)
+            )
         raise DistillerError(f"The actor's memory changed under each of {_COMMIT_ATTEMPTS} attempts to write it.")
 
     def _commit_request(
-        self, actor: ReadActorResponse, reading: Reading, steps: Sequence[CommitStep], counts: WorkCounts
+        self, actor: ReadActorResponse, reading: Reading, merged: Merged, counts: WorkCounts
     ) -> CommitWindowRequest:
         window = reading.window
         had_words = window.excerpts or self.result.state == ActorResult.SUCCEEDED
@@ -117,17 +151,18 @@ class ActorWindows:
             actor_id=self._actor_id,
             window=actor.progress.windows + 1,
             erase_time=actor.erase_time if actor.HasField("erase_time") else None,
-            steps=steps,
+            steps=merged.steps,
+            maintained_version=actor.version if merged.is_maintained else 0,
             checkpoints=reading.moves,
             seen_messages=window.seen_messages,
             erased_messages=window.erased_messages,
             propose=self._propose,
-            tally=result.SerializeToString(),
+            caller_counts=result.SerializeToString(),
         )
 
 
 def result_of(actor_id: str, progress: ActorProgress) -> ActorResult:
-    result = ActorResult.FromString(progress.tally)
+    result = ActorResult.FromString(progress.caller_counts)
     result.actor_id = actor_id
     result.stats.entries_added = progress.entries_added
     result.stats.entries_updated = progress.entries_updated

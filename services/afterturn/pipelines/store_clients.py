@@ -1,15 +1,18 @@
 """The calls that a run or an extraction makes to the sessions and memory services."""
 
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
 
 from google.protobuf.empty_pb2 import Empty
 
-from afterturn.access.call import SYSTEM, acting_for
+from afterturn.access.call import SYSTEM, Credentials, acting_for
 from afterturn.pipelines.records import Binding
 from afterturn.rpc import names
-from afterturn.server.router import Router
+from afterturn.server.router import Response, Router
 from afterturn.v1 import memory_ledger_pb2 as ledger
 from afterturn.v1 import session_feed_pb2 as feed
+
+_LookUp = ledger.RecogniseMessagesRequest | ledger.RelateFactsRequest | ledger.ReadEntriesRequest
 
 _SESSIONS_A_PAGE = 5000
 _ITEMS_A_PAGE = 200
@@ -80,23 +83,10 @@ class Ledger:
         request = ledger.OpenLedgerRequest(store=self.run.store, store_uid=self.run.store_uid)
         await self._router.call(request, ledger.OpenLedgerResponse, self._credentials)
 
-    async def read_actor(self, actor_id: str) -> ledger.ReadActorResponse:
-        """With all its entries."""
-        request = ledger.ReadActorRequest(run=self.run, actor_id=actor_id)
-        actor = page = await self._router.call(request, ledger.ReadActorResponse, self._credentials)
-        while page.next_page_token:
-            request.page_token = page.next_page_token
-            page = await self._router.call(request, ledger.ReadActorResponse, self._credentials)
-            actor.entries.extend(page.entries)
-        return actor
-
-    async def relate(
-        self, actor_id: str, texts: Sequence[str], neighbour_count: int, pair_count: int
-    ) -> ledger.RelateFactsResponse:
-        request = ledger.RelateFactsRequest(
-            run=self.run, actor_id=actor_id, texts=texts, neighbour_count=neighbour_count, pair_count=pair_count
-        )
-        return await self._router.call(request, ledger.RelateFactsResponse, self._credentials)
+    async def read_actor(self, actor_id: str) -> "ActorMemory":
+        request = ledger.ReadActorRequest(run=self.run, actor_id=actor_id, ledger_version=ledger.READS_ON_DEMAND)
+        position = await self._router.call(request, ledger.ReadActorResponse, self._credentials)
+        return ActorMemory(self._router, self._credentials, self.run, actor_id, position)
 
     async def commit(self, request: ledger.CommitWindowRequest) -> ledger.CommitWindowResponse:
         return await self._router.call(request, ledger.CommitWindowResponse, self._credentials)
@@ -112,6 +102,40 @@ class Ledger:
         """For the first of the actors, and as many more as fit in an answer."""
         request = ledger.ListRunChangesRequest(run=self.run, actor_ids=actor_ids)
         return (await self._router.call(request, ledger.ListRunChangesResponse, self._credentials)).actors
+
+
+@dataclass(frozen=True, slots=True)
+class ActorMemory:
+    """Where a run stands with one actor, and the look-ups in its memory that a window needs."""
+
+    _router: Router
+    _credentials: Credentials
+    _run: ledger.LedgerRun
+    actor_id: str
+    position: ledger.ReadActorResponse
+
+    @property
+    def store(self) -> str:
+        return self._run.store
+
+    async def recognise(self, fingerprints: Sequence[bytes]) -> ledger.RecogniseMessagesResponse:
+        request = ledger.RecogniseMessagesRequest(fingerprints=fingerprints)
+        return await self._look_up(request, ledger.RecogniseMessagesResponse)
+
+    async def relate(self, texts: Sequence[str], neighbour_count: int, pair_count: int) -> ledger.RelateFactsResponse:
+        request = ledger.RelateFactsRequest(texts=texts, neighbour_count=neighbour_count, pair_count=pair_count)
+        return await self._look_up(request, ledger.RelateFactsResponse)
+
+    async def read_entries(self, request: ledger.ReadEntriesRequest) -> ledger.ReadEntriesResponse:
+        return await self._look_up(request, ledger.ReadEntriesResponse)
+
+    async def _look_up(self, request: _LookUp, response_type: type[Response]) -> Response:
+        """An actor that has never been written has nothing to find."""
+        if not self.position.version:
+            return response_type()
+        request.actor_id = self.actor_id
+        request.run.CopyFrom(self._run)
+        return await self._router.call(request, response_type, self._credentials)
 
 
 # These must work when the principal has lost its access, or is gone.

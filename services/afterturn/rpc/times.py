@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -16,3 +17,7 @@ def to_timestamp(time: datetime | None) -> Timestamp | None:
 
 def to_datetime(timestamp: Timestamp) -> datetime:
     return _EPOCH + timedelta(seconds=timestamp.seconds, microseconds=timestamp.nanos // 1000)
+
+
+def optional_time(message: Message, field: str) -> datetime | None:
+    return to_datetime(getattr(message, field)) if message.HasField(field) else None

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from prometheus_client import Counter
@@ -12,6 +13,8 @@ from afterturn.errors import Unavailable
 from afterturn.search.embedding.embedder import Embedder
 from afterturn.search.embedding.settings import EmbeddingSettings
 from afterturn.search.embedding.vectors import Floats, Halves
+
+Key = TypeVar("Key")
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +57,8 @@ class Encoder:
         KEYWORD_FALLBACKS.inc()
         return None
 
-    async def catch_up(self, texts: Mapping[bytes, str]) -> dict[bytes, Halves]:
-        """The passages' vectors by digest, or none if they cannot be had at once."""
+    async def catch_up(self, texts: Mapping[Key, str]) -> dict[Key, Halves]:
+        """The passages' vectors by their keys, or none if they cannot be had at once."""
         if time.monotonic() < self._resting_until:
             return {}
         try:

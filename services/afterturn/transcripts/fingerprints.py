@@ -26,5 +26,10 @@ def sentence_fingerprint(message_fingerprint: bytes, quote: str) -> bytes:
     return _digest(message_fingerprint, quote.encode())
 
 
+def imported_fingerprint(session_name: str, item_id: str, quote: str) -> bytes:
+    """Stands in for `sentence_fingerprint` in the sources of imported facts, whose messages memory never saw."""
+    return _digest(session_name.encode(), item_id.encode(), quote.encode())
+
+
 def _digest(*parts: bytes) -> bytes:
     return hashlib.blake2b(b"\0".join(parts), digest_size=16).digest()

@@ -9,6 +9,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -19,6 +20,26 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _LedgerVersion:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LedgerVersionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LedgerVersion.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEDGER_VERSION_UNSPECIFIED: _LedgerVersion.ValueType  # 0
+    """ReadActor returned all the actor's entries and fingerprints."""
+    READS_ON_DEMAND: _LedgerVersion.ValueType  # 1
+    """A window asks for the entries and fingerprints that it needs."""
+
+class LedgerVersion(_LedgerVersion, metaclass=_LedgerVersionEnumTypeWrapper):
+    """Versions of this service that cannot work together."""
+
+LEDGER_VERSION_UNSPECIFIED: LedgerVersion.ValueType  # 0
+"""ReadActor returned all the actor's entries and fingerprints."""
+READS_ON_DEMAND: LedgerVersion.ValueType  # 1
+"""A window asks for the entries and fingerprints that it needs."""
+Global___LedgerVersion: _TypeAlias = LedgerVersion  # noqa: Y015
 
 @_typing.final
 class LedgerRun(_message.Message):
@@ -71,14 +92,17 @@ class LedgerSource(_message.Message):
     QUOTE_FIELD_NUMBER: _builtins.int
     EVENT_TIME_FIELD_NUMBER: _builtins.int
     FINGERPRINT_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     item_id: _builtins.str
     """The item that holds the sentence."""
     quote: _builtins.str
-    """The user's own words."""
+    """The speaker's own words."""
     fingerprint: _builtins.bytes
     """A hash that knows this sentence again when its message is replayed."""
+    role: _builtins.str
+    """As in FactSource."""
     @_builtins.property
     def event_time(self) -> _timestamp_pb2.Timestamp:
         """When they were said."""
@@ -91,10 +115,11 @@ class LedgerSource(_message.Message):
         quote: _builtins.str = ...,
         event_time: _timestamp_pb2.Timestamp | None = ...,
         fingerprint: _builtins.bytes = ...,
+        role: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "fingerprint", b"fingerprint", "item_id", b"item_id", "quote", b"quote", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "fingerprint", b"fingerprint", "item_id", b"item_id", "quote", b"quote", "role", b"role", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -102,35 +127,59 @@ Global___LedgerSource: _TypeAlias = LedgerSource  # noqa: Y015
 
 @_typing.final
 class LedgerFact(_message.Message):
-    """A fact that has sources."""
+    """A current fact."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: _builtins.int
     SOURCES_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    LAST_STATED_TIME_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Its text, without a list marker."""
+    id: _builtins.str
+    """The last segment of its name. The caller makes one up for a new fact. Unset in a
+    write: the fact that has this text in the entry already, or else a new one.
+    """
+    standing: _builtins.bool
+    """As in MemoryFact."""
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerSource]:
-        """Where the user said it."""
+        """Where it was said."""
+
+    @_builtins.property
+    def last_stated_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was last said, or else written. Ignored in a write."""
+
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """As in MemoryFact."""
 
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         sources: _abc.Iterable[Global___LedgerSource] | None = ...,
+        id: _builtins.str = ...,
+        last_stated_time: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+        standing: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_standing", b"_standing", "expire_time", b"expire_time", "last_stated_time", b"last_stated_time", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sources", b"sources", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_standing", b"_standing", "expire_time", b"expire_time", "id", b"id", "last_stated_time", b"last_stated_time", "sources", b"sources", "standing", b"standing", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__standing: _TypeAlias = _typing.Literal["standing"]  # noqa: Y015
+    _WhichOneofArgType__standing: _TypeAlias = _typing.Literal["_standing", b"_standing"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__standing) -> _WhichOneofReturnType__standing | None: ...
 
 Global___LedgerFact: _TypeAlias = LedgerFact  # noqa: Y015
 
 @_typing.final
 class SourcedEntry(_message.Message):
-    """An entry with the sources of its facts."""
+    """An entry with its facts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -142,7 +191,7 @@ class SourcedEntry(_message.Message):
 
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___LedgerFact]:
-        """Only the facts that have sources."""
+        """In the order of its lines."""
 
     def __init__(
         self,
@@ -159,6 +208,68 @@ class SourcedEntry(_message.Message):
 Global___SourcedEntry: _TypeAlias = SourcedEntry  # noqa: Y015
 
 @_typing.final
+class EntryPlace(_message.Message):
+    """Where an entry is filed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PATH_FIELD_NUMBER: _builtins.int
+    SESSION_ID_FIELD_NUMBER: _builtins.int
+    path: _builtins.str
+    """Its path."""
+    session_id: _builtins.str
+    """Unset for an entry that belongs to no one session."""
+    def __init__(
+        self,
+        *,
+        path: _builtins.str = ...,
+        session_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["path", b"path", "session_id", b"session_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntryPlace: _TypeAlias = EntryPlace  # noqa: Y015
+
+@_typing.final
+class FactEnding(_message.Message):
+    """Why a fact's line is gone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACT_ID_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    SUCCESSOR_ID_FIELD_NUMBER: _builtins.int
+    RETRACTING_SOURCES_FIELD_NUMBER: _builtins.int
+    fact_id: _builtins.str
+    """The fact."""
+    action: _memory_pb2.FactChange.Action.ValueType
+    """SUPERSEDED, MERGED or RETRACTED."""
+    successor_id: _builtins.str
+    """The fact that replaced it, or that it was merged into."""
+    @_builtins.property
+    def retracting_sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The fingerprints of the sentences that retracted it. They are forgotten with its own."""
+
+    def __init__(
+        self,
+        *,
+        fact_id: _builtins.str = ...,
+        action: _memory_pb2.FactChange.Action.ValueType = ...,
+        successor_id: _builtins.str = ...,
+        retracting_sources: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "fact_id", b"fact_id", "retracting_sources", b"retracting_sources", "successor_id", b"successor_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FactEnding: _TypeAlias = FactEnding  # noqa: Y015
+
+@_typing.final
 class ActorProgress(_message.Message):
     """What a run has committed, or proposed, for an actor so far. Each window counts the
     net effect of its steps.
@@ -170,7 +281,7 @@ class ActorProgress(_message.Message):
     ENTRIES_ADDED_FIELD_NUMBER: _builtins.int
     ENTRIES_UPDATED_FIELD_NUMBER: _builtins.int
     ENTRIES_DELETED_FIELD_NUMBER: _builtins.int
-    TALLY_FIELD_NUMBER: _builtins.int
+    CALLER_COUNTS_FIELD_NUMBER: _builtins.int
     windows: _builtins.int
     """How many windows."""
     entries_added: _builtins.int
@@ -179,8 +290,8 @@ class ActorProgress(_message.Message):
     """Entries whose content or description changed."""
     entries_deleted: _builtins.int
     """Entries deleted."""
-    tally: _builtins.bytes
-    """The `tally` of the last of them."""
+    caller_counts: _builtins.bytes
+    """The `caller_counts` of the last of them."""
     def __init__(
         self,
         *,
@@ -188,11 +299,11 @@ class ActorProgress(_message.Message):
         entries_added: _builtins.int = ...,
         entries_updated: _builtins.int = ...,
         entries_deleted: _builtins.int = ...,
-        tally: _builtins.bytes = ...,
+        caller_counts: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "tally", b"tally", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caller_counts", b"caller_counts", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -226,27 +337,33 @@ class CommitStep(_message.Message):
 
     WRITES_FIELD_NUMBER: _builtins.int
     DELETES_FIELD_NUMBER: _builtins.int
+    ENDINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def writes(self) -> _containers.RepeatedCompositeFieldContainer[Global___SourcedEntry]:
         """Entries to create or replace. The caller names a new one (a UUID as its id) and gives
         it no etag; any other carries the etag that was read. Only an entry's first mention in
-        a commit is checked. The sources given are added to those that each fact already has
-        in that entry; adding only sources moves no etag, count or history.
+        a commit is checked. The sources given are added to those that each fact already has;
+        adding only sources moves no etag, count or history.
         """
 
     @_builtins.property
     def deletes(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Entries to delete: their names, each with the etag that was read."""
 
+    @_builtins.property
+    def endings(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactEnding]:
+        """One for each fact that is in none of the entries afterwards."""
+
     def __init__(
         self,
         *,
         writes: _abc.Iterable[Global___SourcedEntry] | None = ...,
         deletes: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        endings: _abc.Iterable[Global___FactEnding] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deletes", b"deletes", "writes", b"writes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deletes", b"deletes", "endings", b"endings", "writes", b"writes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -290,19 +407,23 @@ class RelatedFact(_message.Message):
 
     ENTRY_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
     entry: _builtins.str
     """The resource name of its entry."""
     text: _builtins.str
     """Its text."""
+    id: _builtins.str
+    """The last segment of its name."""
     def __init__(
         self,
         *,
         entry: _builtins.str = ...,
         text: _builtins.str = ...,
+        id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "id", b"id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -358,11 +479,11 @@ class ReadActorRequest(_message.Message):
 
     RUN_FIELD_NUMBER: _builtins.int
     ACTOR_ID_FIELD_NUMBER: _builtins.int
-    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    LEDGER_VERSION_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Which actor."""
-    page_token: _builtins.str
-    """From the previous page. Later pages hold only entries."""
+    ledger_version: Global___LedgerVersion.ValueType
+    """The version of this service that the caller was written for."""
     @_builtins.property
     def run(self) -> Global___LedgerRun:
         """Who is reading."""
@@ -372,11 +493,11 @@ class ReadActorRequest(_message.Message):
         *,
         run: Global___LedgerRun | None = ...,
         actor_id: _builtins.str = ...,
-        page_token: _builtins.str = ...,
+        ledger_version: Global___LedgerVersion.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "page_token", b"page_token", "run", b"run"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "ledger_version", b"ledger_version", "run", b"run"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -406,21 +527,17 @@ class ReadActorResponse(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-    ENTRIES_FIELD_NUMBER: _builtins.int
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     CHECKPOINTS_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
     ERASE_TIME_FIELD_NUMBER: _builtins.int
-    SEEN_MESSAGES_FIELD_NUMBER: _builtins.int
-    ERASED_MESSAGES_FIELD_NUMBER: _builtins.int
     FORGOTTEN_SOURCES_FIELD_NUMBER: _builtins.int
     SHARED_PATHS_FIELD_NUMBER: _builtins.int
-    next_page_token: _builtins.str
-    """Set when more entries remain."""
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___SourcedEntry]:
-        """The actor's entries, oldest first, up to about 3 MiB."""
-
+    OWN_PATHS_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """Rises with every write to the actor's memory. Unset if there has been none, when
+    there is nothing else to look up either.
+    """
     @_builtins.property
     def checkpoints(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
         """The last item read in each session, by the session's uid."""
@@ -434,41 +551,183 @@ class ReadActorResponse(_message.Message):
         """When the actor was last erased. Nothing said before is a source or context."""
 
     @_builtins.property
-    def seen_messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """The fingerprints of messages that this pipeline has read. They are context only."""
-
-    @_builtins.property
-    def erased_messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """The fingerprints of messages from before an erasure, however late they are replayed."""
-
-    @_builtins.property
     def forgotten_sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """The fingerprints of sources whose fact someone removed. They are never sources again."""
 
     @_builtins.property
     def shared_paths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The commonest paths that three or more actors shared when the run first asked."""
+        """The commonest paths that three or more actors share, without those that this actor has pinned."""
+
+    @_builtins.property
+    def own_paths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paths of the actor's entries that can take more facts: the 200 written last, latest first."""
+
+    def __init__(
+        self,
+        *,
+        checkpoints: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        progress: Global___ActorProgress | None = ...,
+        erase_time: _timestamp_pb2.Timestamp | None = ...,
+        forgotten_sources: _abc.Iterable[_builtins.bytes] | None = ...,
+        shared_paths: _abc.Iterable[_builtins.str] | None = ...,
+        own_paths: _abc.Iterable[_builtins.str] | None = ...,
+        version: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["erase_time", b"erase_time", "progress", b"progress"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoints", b"checkpoints", "erase_time", b"erase_time", "forgotten_sources", b"forgotten_sources", "own_paths", b"own_paths", "progress", b"progress", "shared_paths", b"shared_paths", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadActorResponse: _TypeAlias = ReadActorResponse  # noqa: Y015
+
+@_typing.final
+class RecogniseMessagesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    FINGERPRINTS_FIELD_NUMBER: _builtins.int
+    actor_id: _builtins.str
+    """Whose messages."""
+    @_builtins.property
+    def run(self) -> Global___LedgerRun:
+        """Who is asking."""
+
+    @_builtins.property
+    def fingerprints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The messages' fingerprints."""
+
+    def __init__(
+        self,
+        *,
+        run: Global___LedgerRun | None = ...,
+        actor_id: _builtins.str = ...,
+        fingerprints: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "fingerprints", b"fingerprints", "run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecogniseMessagesRequest: _TypeAlias = RecogniseMessagesRequest  # noqa: Y015
+
+@_typing.final
+class RecogniseMessagesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEEN_FIELD_NUMBER: _builtins.int
+    ERASED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seen(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Those that this pipeline has read. They are context only."""
+
+    @_builtins.property
+    def erased(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Those from before an erasure, however late they are replayed."""
+
+    def __init__(
+        self,
+        *,
+        seen: _abc.Iterable[_builtins.bytes] | None = ...,
+        erased: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erased", b"erased", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecogniseMessagesResponse: _TypeAlias = RecogniseMessagesResponse  # noqa: Y015
+
+@_typing.final
+class ReadEntriesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    PREFIXES_FIELD_NUMBER: _builtins.int
+    LONGER_THAN_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    actor_id: _builtins.str
+    """Whose entries."""
+    longer_than: _builtins.int
+    """And those that are not pinned and have more characters than this, up to about 8 MiB."""
+    @_builtins.property
+    def run(self) -> Global___LedgerRun:
+        """Who is reading."""
+
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The entries with these resource names."""
+
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntryPlace]:
+        """And those at these places."""
+
+    @_builtins.property
+    def prefixes(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntryPlace]:
+        """And, of those whose path begins with each of these, the one created last."""
+
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The fingerprints of some sentences, to learn which are `spent_sources`."""
+
+    def __init__(
+        self,
+        *,
+        run: Global___LedgerRun | None = ...,
+        actor_id: _builtins.str = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        places: _abc.Iterable[Global___EntryPlace] | None = ...,
+        prefixes: _abc.Iterable[Global___EntryPlace] | None = ...,
+        longer_than: _builtins.int = ...,
+        sources: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "longer_than", b"longer_than", "names", b"names", "places", b"places", "prefixes", b"prefixes", "run", b"run", "sources", b"sources"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadEntriesRequest: _TypeAlias = ReadEntriesRequest  # noqa: Y015
+
+@_typing.final
+class ReadEntriesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    TAKEN_PLACES_FIELD_NUMBER: _builtins.int
+    SPENT_SOURCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___SourcedEntry]:
+        """Oldest first."""
+
+    @_builtins.property
+    def taken_places(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntryPlace]:
+        """The places of all the entries under `prefixes`."""
+
+    @_builtins.property
+    def spent_sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Those of `sources` whose fact has been superseded, has expired or was removed."""
 
     def __init__(
         self,
         *,
         entries: _abc.Iterable[Global___SourcedEntry] | None = ...,
-        next_page_token: _builtins.str = ...,
-        checkpoints: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
-        progress: Global___ActorProgress | None = ...,
-        erase_time: _timestamp_pb2.Timestamp | None = ...,
-        seen_messages: _abc.Iterable[_builtins.bytes] | None = ...,
-        erased_messages: _abc.Iterable[_builtins.bytes] | None = ...,
-        forgotten_sources: _abc.Iterable[_builtins.bytes] | None = ...,
-        shared_paths: _abc.Iterable[_builtins.str] | None = ...,
+        taken_places: _abc.Iterable[Global___EntryPlace] | None = ...,
+        spent_sources: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["erase_time", b"erase_time", "progress", b"progress"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoints", b"checkpoints", "entries", b"entries", "erase_time", b"erase_time", "erased_messages", b"erased_messages", "forgotten_sources", b"forgotten_sources", "next_page_token", b"next_page_token", "progress", b"progress", "seen_messages", b"seen_messages", "shared_paths", b"shared_paths"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "spent_sources", b"spent_sources", "taken_places", b"taken_places"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ReadActorResponse: _TypeAlias = ReadActorResponse  # noqa: Y015
+Global___ReadEntriesResponse: _TypeAlias = ReadEntriesResponse  # noqa: Y015
 
 @_typing.final
 class RelateFactsRequest(_message.Message):
@@ -484,7 +743,9 @@ class RelateFactsRequest(_message.Message):
     neighbour_count: _builtins.int
     """The most stored facts to return for each new one."""
     pair_count: _builtins.int
-    """The most look-alike pairs to return."""
+    """The most look-alike pairs to return. One fact of each is an agent's, and was written
+    after the last `maintained_version` unless the run is `from_start`.
+    """
     @_builtins.property
     def run(self) -> Global___LedgerRun:
         """Who is asking."""
@@ -568,7 +829,7 @@ class RelateFactsResponse(_message.Message):
     PAIRS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def neighbours(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelateFactsResponse.Neighbours]:
-        """One for each new fact, in order."""
+        """One for each new fact, in order. Of an actor with a dozen facts or fewer, each holds all."""
 
     @_builtins.property
     def pairs(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelateFactsResponse.Pair]:
@@ -601,15 +862,19 @@ class CommitWindowRequest(_message.Message):
     SEEN_MESSAGES_FIELD_NUMBER: _builtins.int
     ERASED_MESSAGES_FIELD_NUMBER: _builtins.int
     PROPOSE_FIELD_NUMBER: _builtins.int
-    TALLY_FIELD_NUMBER: _builtins.int
+    CALLER_COUNTS_FIELD_NUMBER: _builtins.int
+    REJECTED_FACTS_FIELD_NUMBER: _builtins.int
+    MAINTAINED_VERSION_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Whose memory."""
     window: _builtins.int
     """One more than the `progress.windows` that was read."""
     propose: _builtins.bool
     """Change nothing, and keep this request for ApplyProposal. One for each run and actor."""
-    tally: _builtins.bytes
+    caller_counts: _builtins.bytes
     """The caller's own counts so far, kept so that they survive its crash. Never user text."""
+    maintained_version: _builtins.int
+    """The actor's `version` as it was read, once its look-alikes up to then have been dealt with."""
     @_builtins.property
     def run(self) -> Global___LedgerRun:
         """Who is writing."""
@@ -634,6 +899,10 @@ class CommitWindowRequest(_message.Message):
     def erased_messages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Those among the window's messages that were said before `erase_time`."""
 
+    @_builtins.property
+    def rejected_facts(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.RejectedFact]:
+        """What the guards refused in this window. The first 100 are kept, also for a proposal."""
+
     def __init__(
         self,
         *,
@@ -646,11 +915,13 @@ class CommitWindowRequest(_message.Message):
         seen_messages: _abc.Iterable[_builtins.bytes] | None = ...,
         erased_messages: _abc.Iterable[_builtins.bytes] | None = ...,
         propose: _builtins.bool = ...,
-        tally: _builtins.bytes = ...,
+        caller_counts: _builtins.bytes = ...,
+        rejected_facts: _abc.Iterable[_memory_pb2.RejectedFact] | None = ...,
+        maintained_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["erase_time", b"erase_time", "run", b"run"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "checkpoints", b"checkpoints", "erase_time", b"erase_time", "erased_messages", b"erased_messages", "propose", b"propose", "run", b"run", "seen_messages", b"seen_messages", "steps", b"steps", "tally", b"tally", "window", b"window"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "caller_counts", b"caller_counts", "checkpoints", b"checkpoints", "erase_time", b"erase_time", "erased_messages", b"erased_messages", "maintained_version", b"maintained_version", "propose", b"propose", "rejected_facts", b"rejected_facts", "run", b"run", "seen_messages", b"seen_messages", "steps", b"steps", "window", b"window"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -673,7 +944,7 @@ class CommitWindowResponse(_message.Message):
 
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.ManagedMemoryEntry]:
-        """The entries that were written and still exist, with their new etags."""
+        """The entries that were written, or would be, and still exist, with their new etags."""
 
     def __init__(
         self,
@@ -852,21 +1123,27 @@ class ListRunChangesResponse(_message.Message):
 
         ACTOR_ID_FIELD_NUMBER: _builtins.int
         CHANGES_FIELD_NUMBER: _builtins.int
+        REJECTED_FACTS_FIELD_NUMBER: _builtins.int
         actor_id: _builtins.str
         """The id."""
         @_builtins.property
         def changes(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.MemoryChange]:
             """Oldest first. Those past 3 MiB come without their entries."""
 
+        @_builtins.property
+        def rejected_facts(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.RejectedFact]:
+            """The first 200, in the order proposed."""
+
         def __init__(
             self,
             *,
             actor_id: _builtins.str = ...,
             changes: _abc.Iterable[_memory_pb2.MemoryChange] | None = ...,
+            rejected_facts: _abc.Iterable[_memory_pb2.RejectedFact] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes", "rejected_facts", b"rejected_facts"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

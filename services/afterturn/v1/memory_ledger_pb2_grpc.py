@@ -48,6 +48,16 @@ class MemoryLedgerStub(object):
                 request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorResponse.FromString,
                 _registered_method=True)
+        self.RecogniseMessages = channel.unary_unary(
+                '/afterturn.v1.MemoryLedger/RecogniseMessages',
+                request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesResponse.FromString,
+                _registered_method=True)
+        self.ReadEntries = channel.unary_unary(
+                '/afterturn.v1.MemoryLedger/ReadEntries',
+                request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesResponse.FromString,
+                _registered_method=True)
         self.RelateFacts = channel.unary_unary(
                 '/afterturn.v1.MemoryLedger/RelateFacts',
                 request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.RelateFactsRequest.SerializeToString,
@@ -104,7 +114,22 @@ class MemoryLedgerServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ReadActor(self, request, context):
-        """Reads all that a run needs to know about one actor.
+        """Reads how far a run has got with an actor, and what it must leave alone.
+        FAILED_PRECONDITION for a caller from another version of this service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecogniseMessages(self, request, context):
+        """Says which of some messages have been read before, or were erased.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadEntries(self, request, context):
+        """Reads some of an actor's entries, with their facts.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -136,7 +161,7 @@ class MemoryLedgerServicer(object):
 
     def RevertActor(self, request, context):
         """Undoes a run's changes to an actor, newest first, all or none. Checkpoints stay.
-        ABORTED if one of the entries has since been changed or pinned.
+        ABORTED if one of their facts has since changed, or its entry has been pinned.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -184,6 +209,16 @@ def add_MemoryLedgerServicer_to_server(servicer, server):
                     servicer.ReadActor,
                     request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorResponse.SerializeToString,
+            ),
+            'RecogniseMessages': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecogniseMessages,
+                    request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesResponse.SerializeToString,
+            ),
+            'ReadEntries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadEntries,
+                    request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesResponse.SerializeToString,
             ),
             'RelateFacts': grpc.unary_unary_rpc_method_handler(
                     servicer.RelateFacts,
@@ -283,6 +318,60 @@ class MemoryLedger(object):
             '/afterturn.v1.MemoryLedger/ReadActor',
             afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorRequest.SerializeToString,
             afterturn_dot_v1_dot_memory__ledger__pb2.ReadActorResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecogniseMessages(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryLedger/RecogniseMessages',
+            afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__ledger__pb2.RecogniseMessagesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadEntries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryLedger/ReadEntries',
+            afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__ledger__pb2.ReadEntriesResponse.FromString,
             options,
             channel_credentials,
             insecure,

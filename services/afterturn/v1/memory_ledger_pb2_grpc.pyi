@@ -40,7 +40,13 @@ class MemoryLedgerStub:
     OpenLedger: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.OpenLedgerRequest, _memory_ledger_pb2.OpenLedgerResponse]
     """Gets the uid behind a store's name."""
     ReadActor: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.ReadActorRequest, _memory_ledger_pb2.ReadActorResponse]
-    """Reads all that a run needs to know about one actor."""
+    """Reads how far a run has got with an actor, and what it must leave alone.
+    FAILED_PRECONDITION for a caller from another version of this service.
+    """
+    RecogniseMessages: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.RecogniseMessagesRequest, _memory_ledger_pb2.RecogniseMessagesResponse]
+    """Says which of some messages have been read before, or were erased."""
+    ReadEntries: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.ReadEntriesRequest, _memory_ledger_pb2.ReadEntriesResponse]
+    """Reads some of an actor's entries, with their facts."""
     RelateFacts: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.RelateFactsRequest, _memory_ledger_pb2.RelateFactsResponse]
     """Finds the actor's facts that bear on some new ones, and those that look alike."""
     CommitWindow: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.CommitWindowRequest, _memory_ledger_pb2.CommitWindowResponse]
@@ -54,7 +60,7 @@ class MemoryLedgerStub:
     """
     RevertActor: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.RevertActorRequest, _empty_pb2.Empty]
     """Undoes a run's changes to an actor, newest first, all or none. Checkpoints stay.
-    ABORTED if one of the entries has since been changed or pinned.
+    ABORTED if one of their facts has since changed, or its entry has been pinned.
     """
     CloseRun: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.CloseRunRequest, _empty_pb2.Empty]
     """Once this returns, the run commits nothing more. Needs no grant, and succeeds when
@@ -80,7 +86,13 @@ class MemoryLedgerAsyncStub(MemoryLedgerStub):
     OpenLedger: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.OpenLedgerRequest, _memory_ledger_pb2.OpenLedgerResponse]  # type: ignore[assignment]
     """Gets the uid behind a store's name."""
     ReadActor: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.ReadActorRequest, _memory_ledger_pb2.ReadActorResponse]  # type: ignore[assignment]
-    """Reads all that a run needs to know about one actor."""
+    """Reads how far a run has got with an actor, and what it must leave alone.
+    FAILED_PRECONDITION for a caller from another version of this service.
+    """
+    RecogniseMessages: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.RecogniseMessagesRequest, _memory_ledger_pb2.RecogniseMessagesResponse]  # type: ignore[assignment]
+    """Says which of some messages have been read before, or were erased."""
+    ReadEntries: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.ReadEntriesRequest, _memory_ledger_pb2.ReadEntriesResponse]  # type: ignore[assignment]
+    """Reads some of an actor's entries, with their facts."""
     RelateFacts: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.RelateFactsRequest, _memory_ledger_pb2.RelateFactsResponse]  # type: ignore[assignment]
     """Finds the actor's facts that bear on some new ones, and those that look alike."""
     CommitWindow: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.CommitWindowRequest, _memory_ledger_pb2.CommitWindowResponse]  # type: ignore[assignment]
@@ -94,7 +106,7 @@ class MemoryLedgerAsyncStub(MemoryLedgerStub):
     """
     RevertActor: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.RevertActorRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Undoes a run's changes to an actor, newest first, all or none. Checkpoints stay.
-    ABORTED if one of the entries has since been changed or pinned.
+    ABORTED if one of their facts has since changed, or its entry has been pinned.
     """
     CloseRun: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.CloseRunRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Once this returns, the run commits nothing more. Needs no grant, and succeeds when
@@ -129,7 +141,25 @@ class MemoryLedgerServicer(metaclass=_abc_1.ABCMeta):
         request: _memory_ledger_pb2.ReadActorRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_ledger_pb2.ReadActorResponse, _abc.Awaitable[_memory_ledger_pb2.ReadActorResponse]]:
-        """Reads all that a run needs to know about one actor."""
+        """Reads how far a run has got with an actor, and what it must leave alone.
+        FAILED_PRECONDITION for a caller from another version of this service.
+        """
+
+    @_abc_1.abstractmethod
+    def RecogniseMessages(
+        self,
+        request: _memory_ledger_pb2.RecogniseMessagesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_ledger_pb2.RecogniseMessagesResponse, _abc.Awaitable[_memory_ledger_pb2.RecogniseMessagesResponse]]:
+        """Says which of some messages have been read before, or were erased."""
+
+    @_abc_1.abstractmethod
+    def ReadEntries(
+        self,
+        request: _memory_ledger_pb2.ReadEntriesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_ledger_pb2.ReadEntriesResponse, _abc.Awaitable[_memory_ledger_pb2.ReadEntriesResponse]]:
+        """Reads some of an actor's entries, with their facts."""
 
     @_abc_1.abstractmethod
     def RelateFacts(
@@ -167,7 +197,7 @@ class MemoryLedgerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
         """Undoes a run's changes to an actor, newest first, all or none. Checkpoints stay.
-        ABORTED if one of the entries has since been changed or pinned.
+        ABORTED if one of their facts has since changed, or its entry has been pinned.
         """
 
     @_abc_1.abstractmethod

@@ -216,35 +216,124 @@ Global___ManagedMemoryEntry: _TypeAlias = ManagedMemoryEntry  # noqa: Y015
 
 @_typing.final
 class MemoryFact(_message.Message):
-    """One line, or one block, of an entry."""
+    """One thing that is known about an actor. While it is current, it is a line or a fenced
+    block of an entry.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    class _State:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _StateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[MemoryFact._State.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        STATE_UNSPECIFIED: MemoryFact._State.ValueType  # 0
+        """Never returned."""
+        CURRENT: MemoryFact._State.ValueType  # 1
+        """It holds."""
+        SUPERSEDED: MemoryFact._State.ValueType  # 2
+        """A later fact replaced it."""
+        EXPIRED: MemoryFact._State.ValueType  # 3
+        """Its `expire_time` has passed."""
+
+    class State(_State, metaclass=_StateEnumTypeWrapper):
+        """Whether a fact still holds."""
+
+    STATE_UNSPECIFIED: MemoryFact.State.ValueType  # 0
+    """Never returned."""
+    CURRENT: MemoryFact.State.ValueType  # 1
+    """It holds."""
+    SUPERSEDED: MemoryFact.State.ValueType  # 2
+    """A later fact replaced it."""
+    EXPIRED: MemoryFact.State.ValueType  # 3
+    """Its `expire_time` has passed."""
+
     TEXT_FIELD_NUMBER: _builtins.int
     SOURCES_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    STATED_TIME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_BY_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """Its text, without a list marker."""
+    """Its text, without a list marker: one line, or one fenced block."""
+    name: _builtins.str
+    """`memory-stores/{store}/facts/{fact}`. It survives edits to other lines, reordering,
+    moves, splits, an update of its text, and a revert that brings it back.
+    """
+    actor_id: _builtins.str
+    """Whose memory it is."""
+    entry: _builtins.str
+    """The name of the entry that holds it, or last held it."""
+    path: _builtins.str
+    """That entry's path. In CreateFact the default is `/notes.md`."""
+    state: Global___MemoryFact.State.ValueType
+    """Whether it still holds. Only ImportFacts sets it."""
+    superseded_by: _builtins.str
+    """The name of the fact that replaced it. Only ImportFacts sets it."""
+    etag: _builtins.str
+    """New whenever the fact changes. Sent back in an update, it must still be the fact's."""
+    standing: _builtins.bool
+    """Whether it belongs in every context, whatever the query: how the assistant should
+    behave, or what would harm the user if forgotten. Unset: Afterturn judges by the text.
+    """
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactSource]:
-        """Where the user said it, in the order found. Empty for what only an agent wrote."""
+        """Where it was said, in the order found. Empty for what only an agent wrote. Only
+        pipelines and ImportFacts set it.
+        """
+
+    @_builtins.property
+    def stated_time(self) -> _timestamp_pb2.Timestamp:
+        """Its first source's `event_time`, or else when it was written. Only ImportFacts sets it."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """When its successor was stated, or it expired. Only ImportFacts sets it."""
+
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """From then on it is in no search, context or current list. Within a minute its line
+        leaves the entry, as a change.
+        """
 
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         sources: _abc.Iterable[Global___FactSource] | None = ...,
+        name: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+        entry: _builtins.str = ...,
+        path: _builtins.str = ...,
+        stated_time: _timestamp_pb2.Timestamp | None = ...,
+        state: Global___MemoryFact.State.ValueType = ...,
+        superseded_by: _builtins.str = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+        etag: _builtins.str = ...,
+        standing: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_standing", b"_standing", "end_time", b"end_time", "expire_time", b"expire_time", "standing", b"standing", "stated_time", b"stated_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sources", b"sources", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_standing", b"_standing", "actor_id", b"actor_id", "end_time", b"end_time", "entry", b"entry", "etag", b"etag", "expire_time", b"expire_time", "name", b"name", "path", b"path", "sources", b"sources", "standing", b"standing", "state", b"state", "stated_time", b"stated_time", "superseded_by", b"superseded_by", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__standing: _TypeAlias = _typing.Literal["standing"]  # noqa: Y015
+    _WhichOneofArgType__standing: _TypeAlias = _typing.Literal["_standing", b"_standing"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__standing) -> _WhichOneofReturnType__standing | None: ...
 
 Global___MemoryFact: _TypeAlias = MemoryFact  # noqa: Y015
 
 @_typing.final
 class FactSource(_message.Message):
-    """A sentence in which the user stated a fact."""
+    """A sentence in which a fact was stated."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -252,12 +341,15 @@ class FactSource(_message.Message):
     ITEM_ID_FIELD_NUMBER: _builtins.int
     QUOTE_FIELD_NUMBER: _builtins.int
     EVENT_TIME_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
     session: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     item_id: _builtins.str
     """The item that holds the sentence."""
     quote: _builtins.str
-    """The user's own words."""
+    """The speaker's own words."""
+    role: _builtins.str
+    """`assistant` for what a pipeline with `remember_assistant` kept. Unset for the user."""
     @_builtins.property
     def event_time(self) -> _timestamp_pb2.Timestamp:
         """When they were said."""
@@ -269,14 +361,47 @@ class FactSource(_message.Message):
         item_id: _builtins.str = ...,
         quote: _builtins.str = ...,
         event_time: _timestamp_pb2.Timestamp | None = ...,
+        role: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "item_id", b"item_id", "quote", b"quote", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_time", b"event_time", "item_id", b"item_id", "quote", b"quote", "role", b"role", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FactSource: _TypeAlias = FactSource  # noqa: Y015
+
+@_typing.final
+class RejectedFact(_message.Message):
+    """Something that a distiller proposed, and that was not stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """What was proposed. Unset if it held a secret."""
+    reason: _builtins.str
+    """Why it was refused."""
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactSource]:
+        """The sentences that it cited."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        sources: _abc.Iterable[Global___FactSource] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "sources", b"sources", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RejectedFact: _TypeAlias = RejectedFact  # noqa: Y015
 
 @_typing.final
 class MemoryChange(_message.Message):
@@ -296,6 +421,7 @@ class MemoryChange(_message.Message):
     REVERTS_FIELD_NUMBER: _builtins.int
     REVERTED_FIELD_NUMBER: _builtins.int
     PATHS_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`memory-stores/{store}/changes/{change}`. Unset while the change is only proposed."""
     actor_id: _builtins.str
@@ -326,6 +452,10 @@ class MemoryChange(_message.Message):
     def paths(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The paths of its entries."""
 
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactChange]:
+        """What it did to each fact, for the first 1,000. Left out of ListChanges."""
+
     def __init__(
         self,
         *,
@@ -341,10 +471,11 @@ class MemoryChange(_message.Message):
         reverts: _builtins.str = ...,
         reverted: _builtins.bool = ...,
         paths: _abc.Iterable[_builtins.str] | None = ...,
+        facts: _abc.Iterable[Global___FactChange] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "create_time", b"create_time", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "actor_id", b"actor_id", "create_time", b"create_time", "entries", b"entries", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "name", b"name", "paths", b"paths", "reverted", b"reverted", "reverts", b"reverts", "run", b"run", "source_type", b"source_type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entries_added", b"_entries_added", "_entries_deleted", b"_entries_deleted", "_entries_updated", b"_entries_updated", "actor_id", b"actor_id", "create_time", b"create_time", "entries", b"entries", "entries_added", b"entries_added", "entries_deleted", b"entries_deleted", "entries_updated", b"entries_updated", "facts", b"facts", "name", b"name", "paths", b"paths", "reverted", b"reverted", "reverts", b"reverts", "run", b"run", "source_type", b"source_type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__entries_added: _TypeAlias = _typing.Literal["entries_added"]  # noqa: Y015
     _WhichOneofArgType__entries_added: _TypeAlias = _typing.Literal["_entries_added", b"_entries_added"]  # noqa: Y015
@@ -360,6 +491,87 @@ class MemoryChange(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__entries_updated) -> _WhichOneofReturnType__entries_updated | None: ...
 
 Global___MemoryChange: _TypeAlias = MemoryChange  # noqa: Y015
+
+@_typing.final
+class FactChange(_message.Message):
+    """What a change did to one fact."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Action:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ActionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[FactChange._Action.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        ACTION_UNSPECIFIED: FactChange._Action.ValueType  # 0
+        """Never returned."""
+        ADDED: FactChange._Action.ValueType  # 1
+        """It is new, or was brought back."""
+        UPDATED: FactChange._Action.ValueType  # 2
+        """Its text, expiry, `standing` or sources changed."""
+        MOVED: FactChange._Action.ValueType  # 3
+        """It went to another entry."""
+        SUPERSEDED: FactChange._Action.ValueType  # 4
+        """A later fact replaced it."""
+        EXPIRED: FactChange._Action.ValueType  # 5
+        """Its time was up."""
+        MERGED: FactChange._Action.ValueType  # 6
+        """Another fact says the same, and took its sources."""
+        RETRACTED: FactChange._Action.ValueType  # 7
+        """The user took it back, or asked for it to be forgotten."""
+        DELETED: FactChange._Action.ValueType  # 8
+        """A caller or a revert removed it."""
+
+    class Action(_Action, metaclass=_ActionEnumTypeWrapper):
+        """The ways in which a fact can change."""
+
+    ACTION_UNSPECIFIED: FactChange.Action.ValueType  # 0
+    """Never returned."""
+    ADDED: FactChange.Action.ValueType  # 1
+    """It is new, or was brought back."""
+    UPDATED: FactChange.Action.ValueType  # 2
+    """Its text, expiry, `standing` or sources changed."""
+    MOVED: FactChange.Action.ValueType  # 3
+    """It went to another entry."""
+    SUPERSEDED: FactChange.Action.ValueType  # 4
+    """A later fact replaced it."""
+    EXPIRED: FactChange.Action.ValueType  # 5
+    """Its time was up."""
+    MERGED: FactChange.Action.ValueType  # 6
+    """Another fact says the same, and took its sources."""
+    RETRACTED: FactChange.Action.ValueType  # 7
+    """The user took it back, or asked for it to be forgotten."""
+    DELETED: FactChange.Action.ValueType  # 8
+    """A caller or a revert removed it."""
+
+    FACT_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    fact: _builtins.str
+    """The fact's name."""
+    action: Global___FactChange.Action.ValueType
+    """What happened to it."""
+    path: _builtins.str
+    """The path of its entry afterwards."""
+    text: _builtins.str
+    """Its text afterwards, cut to 1,000 characters."""
+    def __init__(
+        self,
+        *,
+        fact: _builtins.str = ...,
+        action: Global___FactChange.Action.ValueType = ...,
+        path: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "fact", b"fact", "path", b"path", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FactChange: _TypeAlias = FactChange  # noqa: Y015
 
 @_typing.final
 class EntryChange(_message.Message):
@@ -992,10 +1204,13 @@ class SearchEntriesResponse(_message.Message):
         MANAGED_MEMORY_ENTRY_FIELD_NUMBER: _builtins.int
         SCORE_FIELD_NUMBER: _builtins.int
         FACT_FIELD_NUMBER: _builtins.int
+        FACT_NAME_FIELD_NUMBER: _builtins.int
         score: _builtins.float
         """Higher is better. Comparable within one answer only."""
         fact: _builtins.str
         """The text of the fact that matched best. Left out when the content is."""
+        fact_name: _builtins.str
+        """That fact's name. Unset only if the entry has no facts."""
         @_builtins.property
         def managed_memory_entry(self) -> Global___ManagedMemoryEntry:
             """The entry."""
@@ -1006,10 +1221,11 @@ class SearchEntriesResponse(_message.Message):
             managed_memory_entry: Global___ManagedMemoryEntry | None = ...,
             score: _builtins.float | None = ...,
             fact: _builtins.str = ...,
+            fact_name: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "managed_memory_entry", b"managed_memory_entry", "score", b"score"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "fact", b"fact", "managed_memory_entry", b"managed_memory_entry", "score", b"score"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "fact", b"fact", "fact_name", b"fact_name", "managed_memory_entry", b"managed_memory_entry", "score", b"score"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
         _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -1092,6 +1308,232 @@ class ListFactsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListFactsResponse: _TypeAlias = ListFactsResponse  # noqa: Y015
+
+@_typing.final
+class ListActorFactsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARENT_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    SHOW_PAST_FIELD_NUMBER: _builtins.int
+    AS_OF_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    parent: _builtins.str
+    """`memory-stores/{store}`."""
+    actor_id: _builtins.str
+    """Whose facts."""
+    show_past: _builtins.bool
+    """Also the superseded and the expired."""
+    page_size: _builtins.int
+    """Default 10, at most 100."""
+    page_token: _builtins.str
+    """From the previous page."""
+    @_builtins.property
+    def as_of(self) -> _timestamp_pb2.Timestamp:
+        """Those that held then: stated by that time, and not yet ended. With `show_past`, all
+        that had been stated by then. Each is shown as it is now.
+        """
+
+    def __init__(
+        self,
+        *,
+        parent: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+        show_past: _builtins.bool = ...,
+        as_of: _timestamp_pb2.Timestamp | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["as_of", b"as_of"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "as_of", b"as_of", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListActorFactsRequest: _TypeAlias = ListActorFactsRequest  # noqa: Y015
+
+@_typing.final
+class CreateFactRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARENT_FIELD_NUMBER: _builtins.int
+    FACT_FIELD_NUMBER: _builtins.int
+    REFUSE_SECRETS_FIELD_NUMBER: _builtins.int
+    parent: _builtins.str
+    """`memory-stores/{store}`."""
+    refuse_secrets: _builtins.bool
+    """INVALID_ARGUMENT if the text seems to hold a password, key or card number. For text
+    that a model chose.
+    """
+    @_builtins.property
+    def fact(self) -> Global___MemoryFact:
+        """Its `actor_id` and `text`, and optionally `path`, `expire_time` and `standing`."""
+
+    def __init__(
+        self,
+        *,
+        parent: _builtins.str = ...,
+        fact: Global___MemoryFact | None = ...,
+        refuse_secrets: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "parent", b"parent", "refuse_secrets", b"refuse_secrets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateFactRequest: _TypeAlias = CreateFactRequest  # noqa: Y015
+
+@_typing.final
+class GetFactRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """`memory-stores/{store}/facts/{fact}`."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetFactRequest: _TypeAlias = GetFactRequest  # noqa: Y015
+
+@_typing.final
+class UpdateFactRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACT_FIELD_NUMBER: _builtins.int
+    UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def fact(self) -> Global___MemoryFact:
+        """The name, the new values and, optionally, the etag."""
+
+    @_builtins.property
+    def update_mask(self) -> _field_mask_pb2.FieldMask:
+        """The fields to change; `*` for all. Unset: those that are set."""
+
+    def __init__(
+        self,
+        *,
+        fact: Global___MemoryFact | None = ...,
+        update_mask: _field_mask_pb2.FieldMask | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "update_mask", b"update_mask"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "update_mask", b"update_mask"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateFactRequest: _TypeAlias = UpdateFactRequest  # noqa: Y015
+
+@_typing.final
+class DeleteFactRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """`memory-stores/{store}/facts/{fact}`."""
+    etag: _builtins.str
+    """If set, ABORTED unless it is the fact's."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        etag: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteFactRequest: _TypeAlias = DeleteFactRequest  # noqa: Y015
+
+@_typing.final
+class ImportFactsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARENT_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    OVERWRITE_FIELD_NUMBER: _builtins.int
+    parent: _builtins.str
+    """`memory-stores/{store}`."""
+    actor_id: _builtins.str
+    """Whose facts."""
+    entry_id: _builtins.str
+    """The entry's id. Unset: a UUID."""
+    overwrite: _builtins.bool
+    """If the actor has an entry at that path and session, replace its content, description
+    and pin. Lines that it already has keep their names.
+    """
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemoryFact]:
+        """Facts as a listing gave them. Of `name`, `entry` and `superseded_by` only the last
+        segment counts. A current fact must be a line of `entry`; if its id is taken it gets a
+        new one. A past fact needs a name, a path and its times, and is skipped if its id is
+        taken, so repeating the call adds nothing.
+        """
+
+    @_builtins.property
+    def entry(self) -> Global___ManagedMemoryEntry:
+        """An entry to create, as in CreateEntry. Unset when all the facts are past ones."""
+
+    def __init__(
+        self,
+        *,
+        parent: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+        facts: _abc.Iterable[Global___MemoryFact] | None = ...,
+        entry: Global___ManagedMemoryEntry | None = ...,
+        entry_id: _builtins.str = ...,
+        overwrite: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "entry", b"entry", "entry_id", b"entry_id", "facts", b"facts", "overwrite", b"overwrite", "parent", b"parent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportFactsRequest: _TypeAlias = ImportFactsRequest  # noqa: Y015
+
+@_typing.final
+class ImportFactsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    FACTS_IMPORTED_FIELD_NUMBER: _builtins.int
+    facts_imported: _builtins.int
+    """How many facts were stored."""
+    @_builtins.property
+    def entry(self) -> Global___ManagedMemoryEntry:
+        """The entry that was written."""
+
+    def __init__(
+        self,
+        *,
+        entry: Global___ManagedMemoryEntry | None = ...,
+        facts_imported: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_facts_imported", b"_facts_imported", "entry", b"entry", "facts_imported", b"facts_imported"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_facts_imported", b"_facts_imported", "entry", b"entry", "facts_imported", b"facts_imported"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__facts_imported: _TypeAlias = _typing.Literal["facts_imported"]  # noqa: Y015
+    _WhichOneofArgType__facts_imported: _TypeAlias = _typing.Literal["_facts_imported", b"_facts_imported"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__facts_imported) -> _WhichOneofReturnType__facts_imported | None: ...
+
+Global___ImportFactsResponse: _TypeAlias = ImportFactsResponse  # noqa: Y015
 
 @_typing.final
 class ListChangesRequest(_message.Message):

@@ -125,6 +125,36 @@ class MemoryStoreStub(object):
                 request_serializer=afterturn_dot_v1_dot_memory__pb2.ListFactsRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.FromString,
                 _registered_method=True)
+        self.ListActorFacts = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/ListActorFacts',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.ListActorFactsRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.FromString,
+                _registered_method=True)
+        self.CreateFact = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/CreateFact',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.CreateFactRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+                _registered_method=True)
+        self.GetFact = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/GetFact',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.GetFactRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+                _registered_method=True)
+        self.UpdateFact = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/UpdateFact',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.UpdateFactRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+                _registered_method=True)
+        self.DeleteFact = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/DeleteFact',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.DeleteFactRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ImportFacts = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/ImportFacts',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.ImportFactsRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.ImportFactsResponse.FromString,
+                _registered_method=True)
         self.ListChanges = channel.unary_unary(
                 '/afterturn.v1.MemoryStore/ListChanges',
                 request_serializer=afterturn_dot_v1_dot_memory__pb2.ListChangesRequest.SerializeToString,
@@ -276,7 +306,54 @@ class MemoryStoreServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListFacts(self, request, context):
-        """Lists an entry's facts in order, with the user's words behind those that a pipeline wrote.
+        """Lists an entry's current facts in the order of its lines.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListActorFacts(self, request, context):
+        """Lists an actor's facts by `stated_time`, oldest first: the current ones, unless the
+        request asks for the past.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateFact(self, request, context):
+        """Adds a fact as the last line of the entry at its path, which is created if need be.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetFact(self, request, context):
+        """Gets a current, superseded or expired fact. NOT_FOUND once it is deleted or retracted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateFact(self, request, context):
+        """Changes a fact's text, expiry or `standing`. It keeps its name, place and sources.
+        ABORTED if it carries a stale etag, and FAILED_PRECONDITION unless it is current.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteFact(self, request, context):
+        """Deletes a fact, current or past, and an entry left blank that no caller pinned or
+        described. It stays in history, and its sources never bring it back. ABORTED if the
+        etag is stale.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportFacts(self, request, context):
+        """Stores exported facts with their ids, sources and times, as one change. ALREADY_EXISTS
+        as in CreateEntry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -297,8 +374,9 @@ class MemoryStoreServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RevertChange(self, request, context):
-        """Undoes a change, sources included, and returns the new change that did so. ABORTED
-        if an entry's content is no longer what the change left.
+        """Undoes a change, sources included, and returns the new change that did so. Lines
+        added or removed since stay as they are. ABORTED if a fact that the change touched has
+        changed since, or a deleted entry's place is taken.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -406,6 +484,36 @@ def add_MemoryStoreServicer_to_server(servicer, server):
                     servicer.ListFacts,
                     request_deserializer=afterturn_dot_v1_dot_memory__pb2.ListFactsRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.SerializeToString,
+            ),
+            'ListActorFacts': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListActorFacts,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.ListActorFactsRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.SerializeToString,
+            ),
+            'CreateFact': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateFact,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.CreateFactRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.SerializeToString,
+            ),
+            'GetFact': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetFact,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.GetFactRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.SerializeToString,
+            ),
+            'UpdateFact': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateFact,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.UpdateFactRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.MemoryFact.SerializeToString,
+            ),
+            'DeleteFact': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteFact,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.DeleteFactRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ImportFacts': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportFacts,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.ImportFactsRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.ImportFactsResponse.SerializeToString,
             ),
             'ListChanges': grpc.unary_unary_rpc_method_handler(
                     servicer.ListChanges,
@@ -896,6 +1004,168 @@ class MemoryStore(object):
             '/afterturn.v1.MemoryStore/ListFacts',
             afterturn_dot_v1_dot_memory__pb2.ListFactsRequest.SerializeToString,
             afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListActorFacts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/ListActorFacts',
+            afterturn_dot_v1_dot_memory__pb2.ListActorFactsRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.ListFactsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateFact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/CreateFact',
+            afterturn_dot_v1_dot_memory__pb2.CreateFactRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetFact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/GetFact',
+            afterturn_dot_v1_dot_memory__pb2.GetFactRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateFact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/UpdateFact',
+            afterturn_dot_v1_dot_memory__pb2.UpdateFactRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.MemoryFact.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteFact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/DeleteFact',
+            afterturn_dot_v1_dot_memory__pb2.DeleteFactRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportFacts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/ImportFacts',
+            afterturn_dot_v1_dot_memory__pb2.ImportFactsRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.ImportFactsResponse.FromString,
             options,
             channel_credentials,
             insecure,

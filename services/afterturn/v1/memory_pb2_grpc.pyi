@@ -80,14 +80,36 @@ class MemoryStoreStub:
     SearchEntries: _grpc.UnaryUnaryMultiCallable[_memory_pb2.SearchEntriesRequest, _memory_pb2.SearchEntriesResponse]
     """Finds an actor's entries by words and by meaning, best first."""
     ListFacts: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListFactsRequest, _memory_pb2.ListFactsResponse]
-    """Lists an entry's facts in order, with the user's words behind those that a pipeline wrote."""
+    """Lists an entry's current facts in the order of its lines."""
+    ListActorFacts: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListActorFactsRequest, _memory_pb2.ListFactsResponse]
+    """Lists an actor's facts by `stated_time`, oldest first: the current ones, unless the
+    request asks for the past.
+    """
+    CreateFact: _grpc.UnaryUnaryMultiCallable[_memory_pb2.CreateFactRequest, _memory_pb2.MemoryFact]
+    """Adds a fact as the last line of the entry at its path, which is created if need be."""
+    GetFact: _grpc.UnaryUnaryMultiCallable[_memory_pb2.GetFactRequest, _memory_pb2.MemoryFact]
+    """Gets a current, superseded or expired fact. NOT_FOUND once it is deleted or retracted."""
+    UpdateFact: _grpc.UnaryUnaryMultiCallable[_memory_pb2.UpdateFactRequest, _memory_pb2.MemoryFact]
+    """Changes a fact's text, expiry or `standing`. It keeps its name, place and sources.
+    ABORTED if it carries a stale etag, and FAILED_PRECONDITION unless it is current.
+    """
+    DeleteFact: _grpc.UnaryUnaryMultiCallable[_memory_pb2.DeleteFactRequest, _empty_pb2.Empty]
+    """Deletes a fact, current or past, and an entry left blank that no caller pinned or
+    described. It stays in history, and its sources never bring it back. ABORTED if the
+    etag is stale.
+    """
+    ImportFacts: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ImportFactsRequest, _memory_pb2.ImportFactsResponse]
+    """Stores exported facts with their ids, sources and times, as one change. ALREADY_EXISTS
+    as in CreateEntry.
+    """
     ListChanges: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListChangesRequest, _memory_pb2.ListChangesResponse]
     """Lists changes, newest first, without their entries."""
     GetChange: _grpc.UnaryUnaryMultiCallable[_memory_pb2.GetChangeRequest, _memory_pb2.MemoryChange]
     """Gets a change with its entries."""
     RevertChange: _grpc.UnaryUnaryMultiCallable[_memory_pb2.RevertChangeRequest, _memory_pb2.MemoryChange]
-    """Undoes a change, sources included, and returns the new change that did so. ABORTED
-    if an entry's content is no longer what the change left.
+    """Undoes a change, sources included, and returns the new change that did so. Lines
+    added or removed since stay as they are. ABORTED if a fact that the change touched has
+    changed since, or a deleted entry's place is taken.
     """
     ListMemoryActors: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListMemoryActorsRequest, _memory_pb2.ListMemoryActorsResponse]
     """Lists the actors that have entries, by id."""
@@ -146,14 +168,36 @@ class MemoryStoreAsyncStub(MemoryStoreStub):
     SearchEntries: _aio.UnaryUnaryMultiCallable[_memory_pb2.SearchEntriesRequest, _memory_pb2.SearchEntriesResponse]  # type: ignore[assignment]
     """Finds an actor's entries by words and by meaning, best first."""
     ListFacts: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListFactsRequest, _memory_pb2.ListFactsResponse]  # type: ignore[assignment]
-    """Lists an entry's facts in order, with the user's words behind those that a pipeline wrote."""
+    """Lists an entry's current facts in the order of its lines."""
+    ListActorFacts: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListActorFactsRequest, _memory_pb2.ListFactsResponse]  # type: ignore[assignment]
+    """Lists an actor's facts by `stated_time`, oldest first: the current ones, unless the
+    request asks for the past.
+    """
+    CreateFact: _aio.UnaryUnaryMultiCallable[_memory_pb2.CreateFactRequest, _memory_pb2.MemoryFact]  # type: ignore[assignment]
+    """Adds a fact as the last line of the entry at its path, which is created if need be."""
+    GetFact: _aio.UnaryUnaryMultiCallable[_memory_pb2.GetFactRequest, _memory_pb2.MemoryFact]  # type: ignore[assignment]
+    """Gets a current, superseded or expired fact. NOT_FOUND once it is deleted or retracted."""
+    UpdateFact: _aio.UnaryUnaryMultiCallable[_memory_pb2.UpdateFactRequest, _memory_pb2.MemoryFact]  # type: ignore[assignment]
+    """Changes a fact's text, expiry or `standing`. It keeps its name, place and sources.
+    ABORTED if it carries a stale etag, and FAILED_PRECONDITION unless it is current.
+    """
+    DeleteFact: _aio.UnaryUnaryMultiCallable[_memory_pb2.DeleteFactRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Deletes a fact, current or past, and an entry left blank that no caller pinned or
+    described. It stays in history, and its sources never bring it back. ABORTED if the
+    etag is stale.
+    """
+    ImportFacts: _aio.UnaryUnaryMultiCallable[_memory_pb2.ImportFactsRequest, _memory_pb2.ImportFactsResponse]  # type: ignore[assignment]
+    """Stores exported facts with their ids, sources and times, as one change. ALREADY_EXISTS
+    as in CreateEntry.
+    """
     ListChanges: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListChangesRequest, _memory_pb2.ListChangesResponse]  # type: ignore[assignment]
     """Lists changes, newest first, without their entries."""
     GetChange: _aio.UnaryUnaryMultiCallable[_memory_pb2.GetChangeRequest, _memory_pb2.MemoryChange]  # type: ignore[assignment]
     """Gets a change with its entries."""
     RevertChange: _aio.UnaryUnaryMultiCallable[_memory_pb2.RevertChangeRequest, _memory_pb2.MemoryChange]  # type: ignore[assignment]
-    """Undoes a change, sources included, and returns the new change that did so. ABORTED
-    if an entry's content is no longer what the change left.
+    """Undoes a change, sources included, and returns the new change that did so. Lines
+    added or removed since stay as they are. ABORTED if a fact that the change touched has
+    changed since, or a deleted entry's place is taken.
     """
     ListMemoryActors: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListMemoryActorsRequest, _memory_pb2.ListMemoryActorsResponse]  # type: ignore[assignment]
     """Lists the actors that have entries, by id."""
@@ -311,7 +355,64 @@ class MemoryStoreServicer(metaclass=_abc_1.ABCMeta):
         request: _memory_pb2.ListFactsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.ListFactsResponse, _abc.Awaitable[_memory_pb2.ListFactsResponse]]:
-        """Lists an entry's facts in order, with the user's words behind those that a pipeline wrote."""
+        """Lists an entry's current facts in the order of its lines."""
+
+    @_abc_1.abstractmethod
+    def ListActorFacts(
+        self,
+        request: _memory_pb2.ListActorFactsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.ListFactsResponse, _abc.Awaitable[_memory_pb2.ListFactsResponse]]:
+        """Lists an actor's facts by `stated_time`, oldest first: the current ones, unless the
+        request asks for the past.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateFact(
+        self,
+        request: _memory_pb2.CreateFactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.MemoryFact, _abc.Awaitable[_memory_pb2.MemoryFact]]:
+        """Adds a fact as the last line of the entry at its path, which is created if need be."""
+
+    @_abc_1.abstractmethod
+    def GetFact(
+        self,
+        request: _memory_pb2.GetFactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.MemoryFact, _abc.Awaitable[_memory_pb2.MemoryFact]]:
+        """Gets a current, superseded or expired fact. NOT_FOUND once it is deleted or retracted."""
+
+    @_abc_1.abstractmethod
+    def UpdateFact(
+        self,
+        request: _memory_pb2.UpdateFactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.MemoryFact, _abc.Awaitable[_memory_pb2.MemoryFact]]:
+        """Changes a fact's text, expiry or `standing`. It keeps its name, place and sources.
+        ABORTED if it carries a stale etag, and FAILED_PRECONDITION unless it is current.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteFact(
+        self,
+        request: _memory_pb2.DeleteFactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Deletes a fact, current or past, and an entry left blank that no caller pinned or
+        described. It stays in history, and its sources never bring it back. ABORTED if the
+        etag is stale.
+        """
+
+    @_abc_1.abstractmethod
+    def ImportFacts(
+        self,
+        request: _memory_pb2.ImportFactsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.ImportFactsResponse, _abc.Awaitable[_memory_pb2.ImportFactsResponse]]:
+        """Stores exported facts with their ids, sources and times, as one change. ALREADY_EXISTS
+        as in CreateEntry.
+        """
 
     @_abc_1.abstractmethod
     def ListChanges(
@@ -335,8 +436,9 @@ class MemoryStoreServicer(metaclass=_abc_1.ABCMeta):
         request: _memory_pb2.RevertChangeRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.MemoryChange, _abc.Awaitable[_memory_pb2.MemoryChange]]:
-        """Undoes a change, sources included, and returns the new change that did so. ABORTED
-        if an entry's content is no longer what the change left.
+        """Undoes a change, sources included, and returns the new change that did so. Lines
+        added or removed since stay as they are. ABORTED if a fact that the change touched has
+        changed since, or a deleted entry's place is taken.
         """
 
     @_abc_1.abstractmethod

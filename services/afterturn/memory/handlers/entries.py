@@ -1,7 +1,8 @@
-"""Entries and their facts."""
+"""Entries."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from uuid import uuid4
 
 from google.protobuf.empty_pb2 import Empty
@@ -10,18 +11,15 @@ from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import NotFound
-from afterturn.formats import fact_lines
 from afterturn.memory import paths, writes
-from afterturn.memory.entry import Edit, Entry, check_etag
-from afterturn.memory.messages import View, entry_message, fact_message
+from afterturn.memory.entry import Entry, check_etag
+from afterturn.memory.messages import View, entry_message
 from afterturn.memory.queries import entries
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.rpc import masks, names
 from afterturn.rpc.paging import Page
 from afterturn.v1 import memory_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel
-
-_FACTS_PER_PAGE = 10_000
 
 
 class EntryHandlers:
@@ -34,11 +32,15 @@ class EntryHandlers:
         given = request.managed_memory_entry
         async with writes.locked(self._db, store, given.actor_id) as actor:
             entry = Entry.new(request.managed_memory_entry_id or str(uuid4()), given, actor.now)
-            await writes.write(actor, Edit(None, entry))
+            await _put(actor, None, entry)
         return entry_message(store, entry)
 
     async def GetEntry(self, request: pb.GetEntryRequest, call: Call) -> pb.ManagedMemoryEntry:
-        return View(request).show(*await self._read(request.name, call))
+        view = View(request)
+        store, entry_id = await open_child(self._stores, request.name, "entries", call, READ)
+        if entry := await entries.get(self._db, store, entry_id):
+            return view.show(store, entry)
+        raise missing_entry(request.name)
 
     async def ListEntries(self, request: pb.ListEntriesRequest, call: Call) -> pb.ListEntriesResponse:
         view = View(request)
@@ -65,12 +67,13 @@ class EntryHandlers:
         fields = {leaf: getattr(given, leaf) for leaf in masks.resolve(request.update_mask, given)}
         async with self._editing(given.name, given.etag, call) as (actor, before):
             after = before.revised(actor.now, **fields)
-            await writes.write(actor, Edit(before, after))
+            await _put(actor, before, after)
         return entry_message(actor.store, after)
 
     async def DeleteEntry(self, request: pb.DeleteEntryRequest, call: Call) -> Empty:
         async with self._editing(request.name, request.etag, call) as (actor, before):
-            await writes.write(actor, Edit(before, None))
+            revision = await writes.begin(actor, [before])
+            await writes.write(actor, revision, partial(revision.delete, before.entry_id))
         return Empty()
 
     async def PutEntry(self, request: pb.PutEntryRequest, call: Call) -> pb.ManagedMemoryEntry:
@@ -78,7 +81,7 @@ class EntryHandlers:
         given = request.entry
         async with writes.locked(self._db, store, given.actor_id) as actor:
             before = await entries.at_path(actor, given.path, given.session_id)
-            check_etag(before, given.etag)
+            check_etag(before.etag if before else "", given.etag)
             if before:
                 after = before.revised(
                     actor.now,
@@ -88,44 +91,36 @@ class EntryHandlers:
                 )
             else:
                 after = Entry.new(str(uuid4()), given, actor.now)
-            await writes.write(actor, Edit(before, after))
+            await _put(actor, before, after, appended=request.append)
         return entry_message(store, after)
-
-    async def ListFacts(self, request: pb.ListFactsRequest, call: Call) -> pb.ListFactsResponse:
-        _, entry = await self._read(request.parent, call)
-        page = Page(request, ("facts", entry.etag), (0,), default=_FACTS_PER_PAGE, maximum=_FACTS_PER_PAGE)
-        (start,) = page.after
-        texts = fact_lines.facts(entry.content)
-        facts = page.fill(
-            range(len(texts))[start : start + page.limit],
-            lambda index: fact_message(texts[index], entry.sources.get(texts[index], [])),
-            lambda index: (index + 1,),
-        )
-        return pb.ListFactsResponse(facts=facts, next_page_token=page.next_token)
-
-    async def _open(self, name: str, call: Call, permission: "PermissionLevel.V") -> tuple[Store, str]:
-        store_id, entry_id = names.parse(name, names.MEMORY_STORES, "entries")
-        return await self._stores.open(f"{names.MEMORY_STORES}/{store_id}", call.principal, permission), entry_id
-
-    async def _read(self, name: str, call: Call) -> tuple[Store, Entry]:
-        store, entry_id = await self._open(name, call, READ)
-        if entry := await entries.get(self._db, store, entry_id):
-            return store, entry
-        raise _missing(name)
 
     @asynccontextmanager
     async def _editing(self, name: str, etag: str, call: Call) -> AsyncIterator[tuple[LockedActor, Entry]]:
-        store, entry_id = await self._open(name, call, WRITE)
-        actor_id = await entries.actor_of(self._db, store, entry_id)
-        if not actor_id:
-            raise _missing(name)
-        async with writes.locked(self._db, store, actor_id) as actor:
-            entry = (await entries.with_ids(actor, {entry_id})).get(entry_id)
-            if not entry:
-                raise _missing(name)
-            check_etag(entry, etag)
-            yield actor, entry
+        store, entry_id = await open_child(self._stores, name, "entries", call, WRITE)
+        if not (found := await entries.actor_and_etag(self._db, store, entry_id)):
+            raise missing_entry(name)
+        async with writes.locked(self._db, store, found["actor_id"]) as actor:
+            if not (stored := await entries.with_ids(actor, {entry_id})):
+                raise missing_entry(name)
+            check_etag(stored[0].etag, etag)
+            yield actor, stored[0]
 
 
-def _missing(name: str) -> NotFound:
+async def open_child(
+    stores: StoreCatalog, name: str, collection: str, call: Call, permission: "PermissionLevel.V"
+) -> tuple[Store, str]:
+    """The store that holds an entry, a fact or a change, and the last segment of its name."""
+    store_id, child_id = names.parse(name, names.MEMORY_STORES, collection)
+    return await stores.open(f"{names.MEMORY_STORES}/{store_id}", call.principal, permission), child_id
+
+
+def missing_entry(name: str) -> NotFound:
     return NotFound(f"{name} does not exist. If it was deleted, the store's changes still hold it.")
+
+
+async def _put(actor: LockedActor, before: Entry | None, after: Entry, *, appended: bool = False) -> None:
+    old_content = before.content if before else ""
+    only_the_end = appended or after.content == old_content
+    last_lines = writes.LINES_FOR_AN_APPEND if only_the_end else None
+    revision = await writes.begin(actor, [before] if before else [], last_lines=last_lines)
+    await writes.write(actor, revision, partial(revision.put, after), len(after.content) - len(old_content))

@@ -6,11 +6,11 @@ from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
 from afterturn.errors import NotFound
-from afterturn.memory import paths, writes
+from afterturn.memory import paths, reverts, writes
 from afterturn.memory.change import Change
+from afterturn.memory.handlers.entries import open_child
 from afterturn.memory.messages import change_message
 from afterturn.memory.queries import changes
-from afterturn.rpc import names
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.v1 import memory_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel
@@ -39,14 +39,13 @@ class HistoryHandlers:
         store, change = await self._find(request.name, call, WRITE)
         assert change.uid
         async with writes.locked(self._db, store, change.actor_id) as actor:
-            reversal = await writes.revert(actor, change.uid)
+            reversal = await reverts.revert(actor, change.uid)
         if not reversal:
             raise _missing(request.name)
         return change_message(store, reversal)
 
     async def _find(self, name: str, call: Call, permission: "PermissionLevel.V") -> tuple[Store, Change]:
-        store_id, change_id = names.parse(name, names.MEMORY_STORES, "changes")
-        store = await self._stores.open(f"{names.MEMORY_STORES}/{store_id}", call.principal, permission)
+        store, change_id = await open_child(self._stores, name, "changes", call, permission)
         if _CHANGE_ID.fullmatch(change_id) and (change := await changes.get(self._db, store, int(change_id))):
             return store, change
         raise _missing(name)

@@ -6,7 +6,7 @@ from afterturn.db.database import Database
 from afterturn.errors import InvalidArgument
 from afterturn.limits import PAGE_BYTES
 from afterturn.memory import paths
-from afterturn.memory.messages import View
+from afterturn.memory.messages import View, fact_name
 from afterturn.memory.queries import entries
 from afterturn.memory.search.engine import Search
 from afterturn.rpc.paging import page_size
@@ -25,17 +25,19 @@ class SearchHandlers:
         paths.check_filter(request.path_prefix)
         store = await self._stores.open(request.parent, call.principal, READ)
         hits = await self._search.rank(
-            store.uid, request.actor_id, request.query, request.path_prefix, request.session_id, limit
+            store, request.actor_id, request.query, request.path_prefix, request.session_id, limit
         )
-        found = await entries.found(self._db, [hit.entry_uid for hit in hits], content=view.has_content)
+        ids = [hit.entry_id for hit in hits]
+        found = await entries.found(self._db, store, request.actor_id, ids, content=view.has_content)
         results: list[SearchEntriesResponse.Result] = []
         room = PAGE_BYTES
         for hit in hits:
-            if entry := found.get(hit.entry_uid):
+            if entry := found.get(hit.entry_id):
                 result = SearchEntriesResponse.Result(
                     managed_memory_entry=view.show(store, entry),
                     score=hit.score,
-                    fact=hit.fact if view.has_content else "",
+                    fact=hit.fact.text if hit.fact and view.has_content else "",
+                    fact_name=fact_name(store, hit.fact.id) if hit.fact else "",
                 )
                 # The answer holds each entry twice.
                 room -= result.ByteSize() + result.managed_memory_entry.ByteSize()

@@ -1,1 +1,1 @@
-"""The MemoryLedger service: how pipelines and extractions read an actor and commit."""
+"""How the windows of pipelines and extractions are committed."""

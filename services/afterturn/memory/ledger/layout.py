@@ -1,30 +1,25 @@
-"""A store's layout: the paths that enough actors share for none of them to be private."""
+"""Keeps the count of actors at each path, from which a run learns the store's layout without reading the store."""
 
-import asyncio
+from cachetools import LRUCache
 
 from afterturn.access.stores import Store
 from afterturn.db.database import Database
-from afterturn.memory.queries import entries
+from afterturn.memory.queries import layout
 
-_MIN_ACTORS = 3
-_MAX_PATHS = 50
-_MAX_RUNS = 1000
+_RUNS_REMEMBERED = 1000
 
 
 class Layouts:
-    """Finding one reads the whole store, so it is done once for a run and not for each of its actors."""
-
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._by_run: dict[str, list[str]] = {}
-        self._finding = asyncio.Lock()
+        self._counted_for: LRUCache[str, bool] = LRUCache(_RUNS_REMEMBERED)
 
-    async def shared_paths(self, store: Store, run: str) -> list[str]:
-        if run not in self._by_run:
-            async with self._finding:
-                if run not in self._by_run:
-                    paths = await entries.shared_paths(self._db, store, min_actors=_MIN_ACTORS, limit=_MAX_PATHS)
-                    if len(self._by_run) == _MAX_RUNS:
-                        del self._by_run[next(iter(self._by_run))]
-                    self._by_run[run] = paths
-        return self._by_run[run]
+    async def count_all(self) -> None:
+        for store_uid in await layout.stores_to_count(self._db):
+            await layout.count_paths(self._db, store_uid)
+
+    async def count_for(self, store: Store, run: str) -> None:
+        """So that a run sees every entry written before it. Its later actors leave the counting to `count_all`."""
+        if run not in self._counted_for:
+            await layout.count_paths(self._db, store.uid)
+            self._counted_for[run] = True

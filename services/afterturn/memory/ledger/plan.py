@@ -1,28 +1,18 @@
-"""What a commit's steps would do to an actor's entries."""
+"""What a commit's steps do to an actor's entries and facts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
 
 from msgspec import structs
 
 from afterturn.errors import Aborted, InvalidArgument
-from afterturn.memory.entry import DREAMER, Edit, Entry, Source, Sources, net_edits
+from afterturn.memory.entry import DREAMER, Entry
+from afterturn.memory.fact import Source, State
+from afterturn.memory.ledger.by_text import infer_endings, names_by_text
+from afterturn.memory.revision import Delta, Revision
 from afterturn.rpc import names
-from afterturn.rpc.times import to_datetime
-from afterturn.v1.memory_ledger_pb2 import CommitStep, SourcedEntry
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    # The edits of each change that goes into history.
-    changes: list[list[Edit]]
-    # From the stored entries to the final ones, those that only gain sources included.
-    net: list[Edit]
-
-    @property
-    def counted(self) -> list[Edit]:
-        return [edit for edit in self.net if _text(edit.before) != _text(edit.after)]
+from afterturn.rpc.times import optional_time, to_datetime
+from afterturn.v1.memory_ledger_pb2 import CommitStep, FactEnding, LedgerFact, LedgerSource, SourcedEntry
+from afterturn.v1.memory_pb2 import FactChange
 
 
 def etags_read(steps: Sequence[CommitStep]) -> dict[str, str]:
@@ -30,7 +20,7 @@ def etags_read(steps: Sequence[CommitStep]) -> dict[str, str]:
     etags: dict[str, str] = {}
     for step in steps:
         for name, etag in [*((write.entry.name, write.entry.etag) for write in step.writes), *step.deletes.items()]:
-            etags.setdefault(_entry_id(name), etag)
+            etags.setdefault(entry_id_in(name), etag)
     return etags
 
 
@@ -39,48 +29,81 @@ def cited(steps: Sequence[CommitStep]) -> Iterator[bytes]:
     return (source.fingerprint for fact in facts for source in fact.sources)
 
 
-def plan(steps: Sequence[CommitStep], actor_id: str, stored: dict[str, Entry], now: datetime) -> Plan:
-    for entry_id, etag in etags_read(steps).items():
-        if etag != (stored[entry_id].etag if entry_id in stored else ""):
-            raise Aborted(f"The entry {entry_id} has changed since it was read.")
-    changes, entries = [], stored
-    for step in steps:
-        earlier, entries = entries, _after_step(step, actor_id, entries, now)
-        if edits := [edit for edit in net_edits(earlier, entries) if _text(edit.before) != _text(edit.after)]:
-            changes.append(edits)
-        if any(edit.before and edit.before.pinned for edit in edits):
-            raise Aborted("A pipeline never changes a pinned entry.")
-    return Plan(changes, net_edits(stored, entries))
+def successors(steps: Sequence[CommitStep]) -> set[str]:
+    return {ending.successor_id for step in steps for ending in step.endings if ending.successor_id}
 
 
-def _after_step(step: CommitStep, actor_id: str, earlier: dict[str, Entry], now: datetime) -> dict[str, Entry]:
-    entries = dict(earlier)
-    for write in step.writes:
-        given, entry_id = write.entry, _entry_id(write.entry.name)
-        if given.actor_id != actor_id:
-            raise InvalidArgument("A commit writes only its own actor's entries.")
-        entry = entries.get(entry_id) or structs.replace(Entry.new(entry_id, given, now), source_type=DREAMER)
-        if _text(entry) != (given.content, given.description):
-            entry = entry.revised(now, content=given.content, description=given.description)
-        entries[entry_id] = entry.with_sources(_sources(write))
-    for name in step.deletes:
-        entries.pop(_entry_id(name), None)
-    return entries
-
-
-def _text(entry: Entry | None) -> tuple[str, str] | None:
-    return (entry.content, entry.description) if entry else None
-
-
-def _entry_id(name: str) -> str:
+def entry_id_in(name: str) -> str:
     return names.parse(name, names.MEMORY_STORES, "entries")[1]
 
 
-def _sources(write: SourcedEntry) -> Sources:
-    sources: Sources = {}
-    for fact in write.facts:
-        sources.setdefault(fact.text, []).extend(
-            Source(source.session, source.item_id, source.quote, to_datetime(source.event_time), source.fingerprint)
-            for source in fact.sources
-        )
-    return sources
+def plan(steps: Sequence[CommitStep], actor_id: str, revision: Revision) -> list[Delta]:
+    """A delta for each step. The revision must hold the entries that they name, and the successors."""
+    for entry_id, etag in etags_read(steps).items():
+        if etag != (revision.entries[entry_id].etag if entry_id in revision.entries else ""):
+            raise Aborted(f"The entry {entry_id} has changed since it was read.")
+    deltas = [_take_step(step, actor_id, revision) for step in steps]
+    if any(edit.before and edit.before.pinned for delta in deltas for edit in delta.edits):
+        raise Aborted("A pipeline never changes a pinned entry.")
+    return deltas
+
+
+def _take_step(step: CommitStep, actor_id: str, revision: Revision) -> Delta:
+    entries = [_written_entry(write, actor_id, revision) for write in step.writes]
+    deleted = [entry_id for entry_id in map(entry_id_in, step.deletes) if entry_id in revision.entries]
+    unnamed = names_by_text(revision, entries, deleted)
+    for write, entry in zip(step.writes, entries, strict=True):
+        if entry is not revision.entries.get(entry.entry_id):
+            revision.put(entry, [(fact.text, fact.id) for fact in write.facts if fact.id] or unnamed[entry.entry_id])
+        _update_facts(revision, entry.entry_id, write.facts)
+    for entry_id in deleted:
+        revision.delete(entry_id)
+    for ending in step.endings:
+        _end(revision, ending)
+    infer_endings(revision)
+    return revision.take()
+
+
+def _written_entry(write: SourcedEntry, actor_id: str, revision: Revision) -> Entry:
+    given, entry_id = write.entry, entry_id_in(write.entry.name)
+    if given.actor_id != actor_id:
+        raise InvalidArgument("A commit writes only its own actor's entries.")
+    entry = revision.entries.get(entry_id)
+    if entry is None:
+        return structs.replace(Entry.new(entry_id, given, revision.now), source_type=DREAMER)
+    if (entry.content, entry.description) == (given.content, given.description):
+        return entry
+    return entry.revised(revision.now, content=given.content, description=given.description)
+
+
+def _update_facts(revision: Revision, entry_id: str, given: Sequence[LedgerFact]) -> None:
+    by_id, by_text = {fact.id: fact for fact in given}, {fact.text: fact for fact in given if not fact.id}
+    for line in revision.lines[entry_id]:
+        if line.fact_id and (update := by_id.get(line.fact_id) or by_text.get(line.text)):
+            fact = revision.facts[line.fact_id].with_sources(map(_source, update.sources))
+            if update.id:
+                fact = fact.but(
+                    expire_time=optional_time(update, "expire_time"),
+                    standing=update.standing if update.HasField("standing") else None,
+                )
+            revision.set_fact(fact)
+
+
+def _end(revision: Revision, ending: FactEnding) -> None:
+    fact, successor = revision.facts.get(ending.fact_id), revision.facts.get(ending.successor_id)
+    if fact is None or fact.state is State.CURRENT:
+        raise InvalidArgument("An ending must name a fact that loses its line in the same step.")
+    if ending.action == FactChange.RETRACTED:
+        revision.set_fact(fact.but(state=State.RETRACTED, successor_id=None))
+        revision.forget(ending.retracting_sources)
+    elif successor is None:
+        raise Aborted("A fact has been removed since it was read.")
+    elif ending.action == FactChange.SUPERSEDED:
+        revision.set_fact(fact.superseded_by(successor))
+    else:
+        revision.set_fact(fact.but(state=State.MERGED, successor_id=successor.id))
+
+
+def _source(source: LedgerSource) -> Source:
+    said = to_datetime(source.event_time)
+    return Source(source.session, source.item_id, source.quote, said, source.fingerprint, source.role)

@@ -1,1 +1,1 @@
-"""The SQL for actors, entries and history."""
+"""The SQL of the memory schema."""

@@ -27,9 +27,10 @@ async def lock(connection: Connection, store: Store, actor_id: str) -> LockedAct
     """Creates the actor if need be, and moves its version."""
     try:
         (row,) = await connection.fetch(
-            """INSERT INTO memory.actors AS a (store_uid, actor_id) VALUES ($1, $2)
-               ON CONFLICT ON CONSTRAINT actor_id_is_unique DO UPDATE SET version = a.version + 1
-               RETURNING uid, version, erase_time, clock_timestamp()""",
+            """INSERT INTO memory.actors AS a (store_uid, actor_id, write_time) VALUES ($1, $2, clock_timestamp())
+               ON CONFLICT ON CONSTRAINT actor_is_unique
+               DO UPDATE SET version = a.version + 1, write_time = clock_timestamp()
+               RETURNING uid, version, erase_time, write_time""",
             store.uid,
             actor_id,
         )
@@ -53,10 +54,16 @@ async def page(db: Queryable, store: Store, after_id: str, limit: int) -> list[R
 async def erase(actor: LockedActor) -> None:
     """Leaves the time, counts, checkpoints, and hashes by which a replayed message is known."""
     await actor.connection.execute(
-        """WITH entries AS (DELETE FROM memory.entries WHERE actor_uid = $1),
+        """WITH entries AS (DELETE FROM memory.entries WHERE actor_uid = $1 RETURNING store_uid, md5(path)),
+                paths AS (INSERT INTO memory.paths_to_count SELECT * FROM entries),
+                lines AS (DELETE FROM memory.lines WHERE actor_uid = $1),
+                facts AS (DELETE FROM memory.facts WHERE actor_uid = $1),
+                embeddings AS (DELETE FROM memory.embeddings WHERE actor_uid = $1),
+                events AS (DELETE FROM memory.fact_events WHERE actor_uid = $1),
+                rejected AS (DELETE FROM memory.rejected_facts WHERE actor_uid = $1),
                 changes AS (DELETE FROM memory.changes WHERE actor_uid = $1),
                 proposals AS (DELETE FROM memory.proposals WHERE actor_uid = $1),
-                forgotten AS (DELETE FROM memory.forgotten_sources WHERE actor_uid = $1),
+                spent AS (DELETE FROM memory.spent_sources WHERE actor_uid = $1),
                 seen AS (DELETE FROM memory.seen_messages WHERE actor_uid = $1 RETURNING fingerprint),
                 erased AS (INSERT INTO memory.erased_messages SELECT $1, fingerprint FROM seen ON CONFLICT DO NOTHING)
            UPDATE memory.actors SET erase_time = $2 WHERE uid = $1""",

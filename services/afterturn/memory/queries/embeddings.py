@@ -6,35 +6,60 @@ from datetime import timedelta
 import msgspec
 
 from afterturn.db.database import Database, Queryable, Row
+from afterturn.memory.queries.actors import LockedActor
 from afterturn.search.embedding.vectors import Floats
 
+# What `entry_passages` takes, of the entry `e`.
+ENTRY_TEXTS = """path, description,
+    (SELECT coalesce(string_agg(raw, E'\\n' ORDER BY position), '') FROM memory.lines l
+     WHERE l.actor_uid = e.actor_uid AND l.entry_id = e.entry_id AND removed_by IS NULL AND fact_id IS NULL
+    ) AS between_facts,
+    EXISTS (SELECT FROM memory.lines l WHERE l.actor_uid = e.actor_uid AND l.entry_id = e.entry_id
+            AND removed_by IS NULL AND fact_id IS NOT NULL OFFSET 0) AS has_facts"""
+# What there is to embed for `work.owner` of `work.actor_uid`. NULL once the fact has ended or the entry is gone.
+_TEXTS = f"""(
+    SELECT CASE WHEN starts_with(owner, 'facts/') THEN (
+        SELECT jsonb_build_object('text', text) FROM memory.facts WHERE store_uid = a.store_uid
+        AND id = substr(owner, 7) COLLATE "C" AND actor_uid + 0 = a.uid AND state = 'CURRENT'
+    ) ELSE (
+        SELECT to_jsonb(texts) FROM (
+            SELECT {ENTRY_TEXTS} FROM memory.entries e WHERE store_uid = a.store_uid
+            AND entry_id = substr(owner, 9) COLLATE "C" AND actor_uid + 0 = a.uid) texts
+    ) END FROM memory.actors a WHERE a.uid = work.actor_uid)"""
+# By name, since a database that went back in time can give a uid to another model.
+_MODEL = "(SELECT uid FROM memory.embedding_models WHERE name = $1)"
 
-async def use_model(db: Database, name: str) -> int:
-    """Notes that the model is in use, and returns its uid. From then on, every write is queued for it."""
-    uid: int | None = await db.fetchval(
-        "UPDATE memory.embedding_models SET use_time = now() WHERE name = $1 RETURNING uid", name
-    )
-    if uid is not None:
-        return uid
+
+async def use_model(db: Database, name: str) -> None:
+    """Notes that the model is in use. From then on, every write is queued for it."""
+    if await db.fetchval("UPDATE memory.embedding_models SET use_time = now() WHERE name = $1 RETURNING true", name):
+        return
     async with db.transaction() as connection:
-        # A write still in flight would be missed both by the trigger and by the backfill.
+        # A write still in flight would be missed both by `queue` and by the backfill.
         await connection.execute("SET LOCAL lock_timeout = '5s'; LOCK TABLE memory.entries IN SHARE MODE")
-        added: int = await connection.fetchval(
-            """INSERT INTO memory.embedding_models (name) VALUES ($1)
-               ON CONFLICT (name) DO UPDATE SET use_time = now() RETURNING uid""",
-            name,
-        )
-    return added
+        await connection.execute("INSERT INTO memory.embedding_models (name) VALUES ($1) ON CONFLICT DO NOTHING", name)
 
 
-async def backfill(db: Queryable, model_uid: int) -> None:
-    """Queues every entry, once for each model, behind all new writes."""
+async def queue(actor: LockedActor, entry_ids: Sequence[str], fact_ids: Sequence[str]) -> None:
+    await actor.connection.execute(
+        """INSERT INTO memory.embedding_queue (model_uid, actor_uid, owner)
+           SELECT uid, $1, owner FROM memory.embedding_models, unnest($2::text[]) owner""",
+        actor.uid,
+        [*(f"entries/{each}" for each in entry_ids), *(f"facts/{each}" for each in fact_ids)],
+    )
+
+
+async def backfill(db: Queryable, model: str) -> None:
+    """Queues everything, once for each model, behind all new writes."""
     await db.execute(
         """WITH model AS (
-               UPDATE memory.embedding_models SET backfilled = true WHERE uid = $1 AND NOT backfilled RETURNING uid)
-           INSERT INTO memory.embedding_queue (model_uid, entry_uid, due_time)
-           SELECT model.uid, entries.uid, 'epoch' FROM model, memory.entries""",
-        model_uid,
+               UPDATE memory.embedding_models SET backfilled = true WHERE name = $1 AND NOT backfilled RETURNING uid)
+           INSERT INTO memory.embedding_queue (model_uid, actor_uid, owner, due_time)
+           SELECT model.uid, owners.*, 'epoch' FROM model, LATERAL (
+               SELECT actor_uid, 'entries/' || entry_id FROM memory.entries WHERE model.uid IS NOT NULL
+               UNION ALL
+               SELECT actor_uid, 'facts/' || id FROM memory.facts WHERE state = 'CURRENT' OFFSET 0) owners""",
+        model,
     )
 
 
@@ -45,66 +70,78 @@ async def drop_unused_models(db: Queryable, unused_for: timedelta) -> None:
     )
 
 
-async def backlog(db: Queryable, model_uid: int) -> int:
-    count: int = await db.fetchval("SELECT count(*) FROM memory.embedding_queue WHERE model_uid = $1", model_uid)
+async def backlog(db: Queryable, model: str) -> int:
+    count: int = await db.fetchval(f"SELECT count(*) FROM memory.embedding_queue WHERE model_uid = {_MODEL}", model)
     return count
 
 
-async def claim(db: Queryable, model_uid: int, count: int, lease: timedelta) -> list[Row]:
-    """A row for each entry, with its `jobs` and the digests `embedded` so far. A deleted entry has no `version`."""
+async def claim(db: Queryable, model: str, count: int, lease: timedelta) -> list[Row]:
+    """A row for each owner, with its `jobs`, its `texts` and the digests `embedded` so far."""
     return await db.fetch(
-        """WITH due AS MATERIALIZED (
-               SELECT uid FROM memory.embedding_queue WHERE model_uid = $1 AND due_time <= now()
-               ORDER BY due_time DESC LIMIT $2 FOR UPDATE SKIP LOCKED),
-           claimed AS (
-               UPDATE memory.embedding_queue SET due_time = now() + $3::interval
-               WHERE uid = ANY(ARRAY(SELECT uid FROM due)) RETURNING uid, entry_uid)
-           SELECT entry_uid, jobs, version, path, content, description,
-                  ARRAY(SELECT digest FROM memory.embeddings
-                        WHERE embeddings.entry_uid = entries.uid AND model_uid = $1) AS embedded
-           FROM (SELECT entry_uid, array_agg(uid) AS jobs FROM claimed GROUP BY entry_uid) AS work
-           LEFT JOIN memory.entries ON entries.uid = work.entry_uid
-           ORDER BY length(content)""",
-        model_uid,
+        f"""WITH due AS MATERIALIZED (
+                SELECT uid FROM memory.embedding_queue WHERE model_uid = {_MODEL} AND due_time <= now()
+                ORDER BY due_time DESC LIMIT $2 FOR UPDATE SKIP LOCKED),
+            claimed AS (
+                UPDATE memory.embedding_queue SET due_time = now() + $3::interval
+                WHERE uid = ANY(ARRAY(SELECT uid FROM due)) RETURNING *),
+            described AS MATERIALIZED (
+                SELECT *, {_TEXTS} AS texts, ARRAY(
+                    SELECT digest FROM memory.embeddings
+                    WHERE actor_uid = work.actor_uid AND owner = work.owner AND model_uid = {_MODEL}) AS embedded
+                FROM (SELECT actor_uid, owner, due_time, array_agg(uid) AS jobs FROM claimed GROUP BY 1, 2, 3) work)
+            SELECT * FROM described ORDER BY pg_column_size(texts) NULLS FIRST""",
+        model,
         count,
         lease,
     )
 
 
-async def hold_entries(db: Queryable, uids: Sequence[int]) -> set[tuple[int, int]]:
-    """Keeps writers off these entries until commit, and returns uid and version. Skips any being written."""
-    rows = await db.fetch("SELECT uid, version FROM memory.entries WHERE uid = ANY($1) FOR SHARE SKIP LOCKED", uids)
-    return {(uid, version) for uid, version in rows}
-
-
-async def add_embeddings(db: Queryable, model_uid: int, embeddings: Sequence[tuple[int, bytes, Floats]]) -> None:
-    await db.execute(
-        """INSERT INTO memory.embeddings (model_uid, entry_uid, digest, embedding)
-           SELECT $1, entry_uid, digest, embedding::halfvec
-           FROM unnest($2::bigint[], $3::bytea[], $4::text[]) AS new (entry_uid, digest, embedding)
-           ORDER BY entry_uid, digest ON CONFLICT DO NOTHING""",
-        model_uid,
-        [entry_uid for entry_uid, _, _ in embeddings],
-        [digest for _, digest, _ in embeddings],
-        [msgspec.json.encode(vector.tolist()).decode() for _, _, vector in embeddings],
+async def hold_unchanged(db: Queryable, claims: Sequence[Row]) -> set[int]:
+    """Keeps writers off these actors until commit, and returns the indexes of the claims whose texts still stand."""
+    actor_uids = [claim["actor_uid"] for claim in claims]
+    await db.execute("SELECT FROM memory.actors WHERE uid = ANY($1) ORDER BY uid FOR SHARE", actor_uids)
+    rows = await db.fetch(
+        f"""SELECT {_TEXTS} FROM unnest($1::bigint[], $2::text[]) WITH ORDINALITY work (actor_uid, owner, number)
+            ORDER BY number""",
+        actor_uids,
+        [claim["owner"] for claim in claims],
     )
+    return {index for index, (texts,) in enumerate(rows) if texts == claims[index]["texts"]}
 
 
-async def remove_embeddings(db: Queryable, model_uid: int, embeddings: Sequence[tuple[int, bytes]]) -> None:
+async def save(
+    db: Queryable, model: str, *, stale: Sequence[tuple[Row, bytes]], new: Sequence[tuple[Row, bytes, Floats]]
+) -> None:
+    """Each vector is given with its owner's claim and its passage's digest."""
+    if stale:
+        await db.execute(
+            f"""DELETE FROM memory.embeddings WHERE model_uid = {_MODEL}
+                AND (actor_uid, owner, digest) IN (SELECT * FROM unnest($2::bigint[], $3::text[], $4::bytea[]))""",
+            model,
+            *zip(*((claim["actor_uid"], claim["owner"], digest) for claim, digest in stale), strict=True),
+        )
+    if new:
+        rows = (
+            (claim["actor_uid"], claim["owner"], digest, msgspec.json.encode(vector.tolist()).decode())
+            for claim, digest, vector in new
+        )
+        await db.execute(
+            f"""INSERT INTO memory.embeddings (model_uid, actor_uid, owner, digest, embedding)
+                SELECT {_MODEL}, actor_uid, owner, digest, embedding::halfvec
+                FROM unnest($2::bigint[], $3::text[], $4::bytea[], $5::text[]) new (actor_uid, owner, digest, embedding)
+                ORDER BY actor_uid, owner, digest ON CONFLICT DO NOTHING""",
+            model,
+            *zip(*rows, strict=True),
+        )
+
+
+async def release(db: Queryable, claims: Sequence[Row], done: Sequence[int]) -> None:
+    """Ends the claims that are still ours. The unfinished jobs go behind all new writes."""
     await db.execute(
-        """DELETE FROM memory.embeddings
-           WHERE model_uid = $1 AND (entry_uid, digest) IN (SELECT * FROM unnest($2::bigint[], $3::bytea[]))""",
-        model_uid,
-        [entry_uid for entry_uid, _ in embeddings],
-        [digest for _, digest in embeddings],
-    )
-
-
-async def release(db: Queryable, *, done: Sequence[int], unfinished: Sequence[int]) -> None:
-    """Ends the claims on these jobs. The unfinished ones go behind all new writes."""
-    await db.execute(
-        """WITH done AS (DELETE FROM memory.embedding_queue WHERE uid = ANY($1))
-           UPDATE memory.embedding_queue SET due_time = now() - interval '1 hour' WHERE uid = ANY($2)""",
+        """WITH done AS (DELETE FROM memory.embedding_queue WHERE uid = ANY($1) AND due_time = $3)
+           UPDATE memory.embedding_queue SET due_time = now() - interval '1 hour'
+           WHERE uid = ANY($2) AND due_time = $3""",
         done,
-        unfinished,
+        list({job for claim in claims for job in claim["jobs"]}.difference(done)),
+        claims[0]["due_time"],
     )

@@ -1,66 +1,90 @@
 """SQL for what runs have read, committed and proposed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
 from afterturn.db.database import Connection, Database, Queryable, Row
 from afterturn.memory.change import Change
+from afterturn.memory.queries import layout
 from afterturn.memory.queries.actors import LockedActor
-from afterturn.v1.memory_ledger_pb2 import ActorProgress, CommitWindowRequest, LedgerRun
+from afterturn.v1.memory_ledger_pb2 import (
+    ActorProgress,
+    CommitWindowRequest,
+    LedgerRun,
+    ReadActorResponse,
+    RecogniseMessagesRequest,
+    RecogniseMessagesResponse,
+)
+from afterturn.v1.memory_pb2 import RejectedFact
 
-# Both statements below take: store uid, actor id, pipeline uid, run, and whether only this run's marks count.
+# The statements below take: store uid, actor id, pipeline uid, run, and whether only this run's marks count.
 _POSITION = """
-    p.windows, p.entries_added, p.entries_updated, p.entries_deleted, p.tally,
+    p.windows, p.entries_added, p.entries_updated, p.entries_deleted, p.caller_counts,
     ARRAY(SELECT ARRAY[session_uid, CASE WHEN $5 THEN run_seq ELSE seq END] FROM memory.checkpoints
           WHERE actor_uid = a.uid AND pipeline_uid = $3 AND (run = $4 OR NOT $5)) AS checkpoints"""
-_FORGOTTEN = """
-    SELECT fingerprint FROM memory.forgotten_sources f WHERE actor_uid = a.uid
-    AND NOT EXISTS (SELECT FROM memory.changes WHERE uid = f.change_uid AND reverted)"""
+_SPENT = """
+    SELECT fingerprint FROM memory.spent_sources s WHERE actor_uid = a.uid
+    AND NOT EXISTS (SELECT FROM memory.changes WHERE uid = s.change_uid AND reverted OFFSET 0)"""
 # The planner's statistics have no rows of a run that has just begun, so with a plain join it would expect none and
 # read all the run's progress for every actor. LIMIT 1 makes it look up the one row.
-_ACTOR = """
-    memory.actors a
-    LEFT JOIN LATERAL (SELECT * FROM memory.progress WHERE run = $4 AND actor_uid = a.uid LIMIT 1) p ON true
-    WHERE a.store_uid = $1 AND a.actor_id = $2"""
+_PROGRESS = "LEFT JOIN LATERAL (SELECT * FROM memory.progress WHERE run = $4 AND actor_uid = a.uid LIMIT 1) p ON true"
+_THE_ACTOR = "a.store_uid = $1 AND a.actor_id = $2"
+_OWN_PATHS = 200
+_REJECTED_KEPT, _REJECTED_LISTED = 100, 200
 
 _READ = f"""
-    SELECT {_POSITION}, erase_time, ARRAY({_FORGOTTEN}) AS forgotten_sources,
-           ARRAY(SELECT fingerprint FROM memory.seen_messages
-                 WHERE actor_uid = a.uid AND pipeline_uid = $3 AND (run = $4 OR NOT $5)) AS seen_messages,
-           ARRAY(SELECT fingerprint FROM memory.erased_messages WHERE actor_uid = a.uid) AS erased_messages
-    FROM {_ACTOR}"""
+    SELECT {_POSITION}, erase_time, a.version, ARRAY({_SPENT} AND forgotten) AS forgotten_sources,
+           ARRAY(SELECT path FROM memory.entries WHERE actor_uid = a.uid AND NOT pinned AND session_id = ''
+                 ORDER BY version DESC LIMIT {_OWN_PATHS}) AS own_paths,
+           ARRAY(SELECT shared FROM unnest({layout.SHARED_PATHS}) shared WHERE NOT EXISTS (
+               SELECT FROM memory.entries WHERE actor_uid = a.uid AND md5(path) = md5(shared) AND pinned OFFSET 0)
+           ) AS shared_paths
+    FROM (SELECT) always LEFT JOIN memory.actors a ON {_THE_ACTOR} {_PROGRESS}"""
 _CHECK = f"""
-    SELECT {_POSITION}, ARRAY({_FORGOTTEN} AND fingerprint = ANY($6)) AS forgotten_sources,
+    SELECT {_POSITION}, ARRAY({_SPENT} AND forgotten AND fingerprint = ANY($6)) AS forgotten_sources,
            EXISTS (SELECT FROM memory.closed_runs WHERE run = $4) AS closed
-    FROM {_ACTOR}"""
+    FROM memory.actors a {_PROGRESS} WHERE {_THE_ACTOR}"""
+_RECOGNISE = f"""
+    SELECT ARRAY(SELECT fingerprint FROM memory.seen_messages
+                 WHERE actor_uid = a.uid AND pipeline_uid = $3 AND fingerprint = ANY($6)
+                   AND (run = $4 OR NOT $5)) AS seen,
+           ARRAY(SELECT fingerprint FROM memory.erased_messages
+                 WHERE actor_uid = a.uid AND fingerprint = ANY($6)) AS erased
+    FROM memory.actors a WHERE {_THE_ACTOR}"""
 
 
 @dataclass(frozen=True, slots=True)
 class RunPosition:
-    """Where a run stands with an actor. Each query fills in the parts that its caller needs."""
+    """How far a run has got with an actor, as a commit checks it."""
 
     progress: ActorProgress
     checkpoints: dict[int, int]
+    # Only those that the commit cites.
     forgotten_sources: list[bytes]
-    closed: bool = False
-    erase_time: datetime | None = None
-    seen_messages: list[bytes] = field(default_factory=list)
-    erased_messages: list[bytes] = field(default_factory=list)
+    closed: bool
 
 
-async def read_position(db: Queryable, run: LedgerRun, actor_id: str) -> RunPosition | None:
-    """None for an actor that has never been written."""
-    row = await db.fetchrow(_READ, *_scope(run, actor_id))
-    return _position(row) if row else None
+async def read_actor(db: Queryable, run: LedgerRun, actor_id: str) -> ReadActorResponse:
+    (row,) = await db.fetch(_READ, *_scope(run, actor_id))
+    return ReadActorResponse(**_with_progress(row))
 
 
 async def check_position(actor: LockedActor, run: LedgerRun, cited: Iterable[bytes] = ()) -> RunPosition:
-    """Of the forgotten sources, returns only those that are cited."""
     (row,) = await actor.connection.fetch(_CHECK, *_scope(run, actor.actor_id), list(cited))
-    return _position(row)
+    return RunPosition(**_with_progress(row))
+
+
+async def recognise(db: Queryable, request: RecogniseMessagesRequest) -> RecogniseMessagesResponse:
+    row = await db.fetchrow(_RECOGNISE, *_scope(request.run, request.actor_id), list(request.fingerprints))
+    return RecogniseMessagesResponse(**dict(row or {}))
+
+
+async def spent(db: Queryable, run: LedgerRun, actor_id: str, fingerprints: Sequence[bytes]) -> list[bytes]:
+    query = f"SELECT ARRAY({_SPENT} AND fingerprint = ANY($3)) FROM memory.actors a WHERE {_THE_ACTOR}"
+    return await db.fetchval(query, run.store_uid, actor_id, list(fingerprints)) or []
 
 
 async def hold_open(connection: Connection, run: LedgerRun) -> None:
@@ -78,20 +102,23 @@ async def close(db: Database, run: LedgerRun) -> None:
 
 
 async def advance(actor: LockedActor, request: CommitWindowRequest, progress: ActorProgress) -> None:
-    """Records that the window has been read."""
+    """Records that the window has been read. Reading from the start again never sets a checkpoint back."""
     await actor.connection.execute(
         """WITH checkpoints AS (
                INSERT INTO memory.checkpoints AS c
                SELECT $1, $2, session_uid, seq, $3, seq FROM unnest($4::bigint[], $5::bigint[]) moves (session_uid, seq)
                ON CONFLICT ON CONSTRAINT checkpoints_pkey
-               DO UPDATE SET seq = greatest(c.seq, excluded.seq), run = $3, run_seq = excluded.seq),
+               DO UPDATE SET seq = greatest(CASE WHEN $14 THEN c.seq END, excluded.seq),
+                             run = $3, run_seq = excluded.seq),
            seen AS (
                INSERT INTO memory.seen_messages SELECT $1, $2, unnest($6::bytea[]), $3
                ON CONFLICT ON CONSTRAINT seen_messages_pkey DO UPDATE SET run = $3),
-           erased AS (INSERT INTO memory.erased_messages SELECT $1, unnest($7::bytea[]) ON CONFLICT DO NOTHING)
+           erased AS (INSERT INTO memory.erased_messages SELECT $1, unnest($7::bytea[]) ON CONFLICT DO NOTHING),
+           maintained AS (UPDATE memory.actors SET maintained_version = $13 WHERE uid = $1 AND $13::bigint > 0)
            INSERT INTO memory.progress VALUES ($1, $3, $2, $8, $9, $10, $11, $12)
            ON CONFLICT ON CONSTRAINT progress_pkey
-           DO UPDATE SET windows = $8, entries_added = $9, entries_updated = $10, entries_deleted = $11, tally = $12""",
+           DO UPDATE SET windows = $8, entries_added = $9, entries_updated = $10, entries_deleted = $11,
+                         caller_counts = $12""",
         actor.uid,
         request.run.pipeline_uid,
         request.run.name,
@@ -103,7 +130,9 @@ async def advance(actor: LockedActor, request: CommitWindowRequest, progress: Ac
         progress.entries_added,
         progress.entries_updated,
         progress.entries_deleted,
-        progress.tally,
+        progress.caller_counts,
+        request.maintained_version,
+        request.run.from_start,
     )
 
 
@@ -118,6 +147,30 @@ async def propose(actor: LockedActor, request: CommitWindowRequest, preview: lis
         request.SerializeToString(),
         preview,
     )
+
+
+async def keep_rejected(actor: LockedActor, request: CommitWindowRequest) -> None:
+    await actor.connection.execute(
+        """INSERT INTO memory.rejected_facts VALUES ($1, $2, $3, $4, $5)
+           ON CONFLICT ON CONSTRAINT rejected_facts_pkey DO UPDATE SET facts = $5""",
+        actor.uid,
+        request.run.name,
+        request.window,
+        request.run.pipeline_uid,
+        [fact.SerializeToString() for fact in request.rejected_facts[:_REJECTED_KEPT]],
+    )
+
+
+async def rejected(db: Queryable, run: LedgerRun, actor_id: str) -> list[RejectedFact]:
+    rows = await db.fetch(
+        f"""SELECT fact FROM memory.actors a JOIN memory.rejected_facts ON actor_uid = a.uid AND run = $3,
+                unnest(facts) WITH ORDINALITY listed (fact, number)
+            WHERE {_THE_ACTOR} ORDER BY window_number, number LIMIT {_REJECTED_LISTED}""",
+        run.store_uid,
+        actor_id,
+        run.name,
+    )
+    return [RejectedFact.FromString(row["fact"]) for row in rows]
 
 
 async def take_proposal(actor: LockedActor, run: LedgerRun) -> CommitWindowRequest | None:
@@ -140,6 +193,7 @@ async def proposed_changes(db: Queryable, run: LedgerRun, actor_id: str) -> list
 async def drop_runs(db: Queryable, runs: Sequence[str]) -> None:
     await db.execute(
         """WITH progress AS (DELETE FROM memory.progress WHERE run = ANY($1)),
+                rejected AS (DELETE FROM memory.rejected_facts WHERE run = ANY($1)),
                 proposals AS (DELETE FROM memory.proposals WHERE run = ANY($1))
            DELETE FROM memory.closed_runs WHERE run = ANY($1)""",
         runs,
@@ -151,6 +205,7 @@ async def drop_pipeline(db: Queryable, pipeline_uid: int) -> None:
     await db.execute(
         """WITH checkpoints AS (DELETE FROM memory.checkpoints WHERE pipeline_uid = $1),
                 progress AS (DELETE FROM memory.progress WHERE pipeline_uid = $1),
+                rejected AS (DELETE FROM memory.rejected_facts WHERE pipeline_uid = $1),
                 proposals AS (DELETE FROM memory.proposals WHERE pipeline_uid = $1)
            DELETE FROM memory.closed_runs WHERE pipeline_uid = $1""",
         pipeline_uid,
@@ -161,7 +216,7 @@ def _scope(run: LedgerRun, actor_id: str) -> tuple[int, str, int, str, bool]:
     return run.store_uid, actor_id, run.pipeline_uid, run.name, run.from_start or not run.pipeline_uid
 
 
-def _position(row: Row) -> RunPosition:
+def _with_progress(row: Row) -> dict[str, Any]:
     columns = dict(row)
     progress = ActorProgress(**{name: columns.pop(name) for name in ActorProgress.DESCRIPTOR.fields_by_name})
-    return RunPosition(progress, dict(columns.pop("checkpoints")), **columns)
+    return columns | {"progress": progress, "checkpoints": dict(columns["checkpoints"])}

@@ -1,15 +1,20 @@
-"""The indexes of recently searched actors. Each use checks the actor's version, so none is ever stale."""
+"""The indexes of recently searched actors. Each use checks the actor's row, so none is ever stale.
+
+An index is brought up to date from the last change that it has seen. If the database no longer holds that change,
+because the actor was erased or the database went back in time, the index is built anew.
+"""
 
 import asyncio
 from dataclasses import dataclass, field
+from datetime import datetime
 from weakref import WeakValueDictionary
 
+import msgspec
 from cachetools import TTLCache
 
-from afterturn.db.database import Database
+from afterturn.db.database import Database, Row
 from afterturn.memory.queries import search
-from afterturn.memory.search.entries import SearchableEntry
-from afterturn.memory.search.ranking import ActorIndex
+from afterturn.memory.search.actor_index import ActorIndex, IndexedEntry, IndexedFact, VectorKey
 from afterturn.search.embedding.vectors import Halves
 from afterturn.search.encoder import Encoder
 
@@ -20,74 +25,75 @@ FEW_AWAITED = 16
 _Key = tuple[int, str]
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    version: int = 0
-    entries: dict[int, SearchableEntry] = field(default_factory=dict)
-    vectors: dict[bytes, Halves] = field(default_factory=dict)
-    # The digests that have no vector yet, each with an entry that holds it.
-    awaited: dict[bytes, int] = field(default_factory=dict)
-    # None for an actor without entries.
-    index: ActorIndex | None = None
+@dataclass
+class _Cached:
+    index: ActorIndex = field(default_factory=ActorIndex)
+    # The actor's version and write time.
+    stamp: tuple[int, datetime] | None = None
+    # The uid and time of the actor's latest change.
+    last_change: tuple[int, datetime | None] = (0, None)
 
 
-class SnapshotCache:
+class IndexCache:
     def __init__(self, db: Database, encoder: Encoder, max_passages: int) -> None:
         self._db = db
         self._encoder = encoder
         # An actor larger than the whole cache displaces all others, which beats loading it for every search.
-        self._snapshots: TTLCache[_Key, Snapshot] = TTLCache(
-            max_passages, IDLE_SECONDS, getsizeof=lambda snapshot: min(_size(snapshot), max_passages)
+        self._cached: TTLCache[_Key, _Cached] = TTLCache(
+            max_passages, IDLE_SECONDS, getsizeof=lambda cached: min(len(cached.index.passages) + 1, max_passages)
         )
         self._locks: WeakValueDictionary[_Key, asyncio.Lock] = WeakValueDictionary()
 
-    async def current(self, store_uid: int, actor_id: str, model_uid: int | None) -> Snapshot:
-        actor = await search.actor(self._db, store_uid, actor_id)
-        if actor is None:
-            return Snapshot()
-        key = (store_uid, actor_id)
-        async with self._locks.setdefault(key, asyncio.Lock()):
-            snapshot = self._snapshots.get(key, Snapshot())
-            if snapshot.version < actor["version"] or snapshot.awaited:
-                snapshot = await self._refreshed(snapshot, actor["uid"], actor["version"], model_uid)
-            self._snapshots[key] = snapshot
-        return snapshot
+    async def current(self, key: _Key, actor: Row, model: str | None) -> ActorIndex:
+        """`key` is the store's uid and the actor's id, and `actor` what `search.actor` has just read."""
+        stamp = (actor["version"], actor["write_time"])
+        cached = self._cached.get(key)
+        if cached and cached.stamp == stamp and not cached.index.awaited:
+            self._cached[key] = cached
+            return cached.index
+        # A caller that gives up must not release the lock while a thread still updates the index.
+        return await asyncio.shield(self._refreshed(key, stamp, model))
 
     def forget(self, store_uid: int, actor_id: str | None) -> None:
-        for key in list(self._snapshots):
+        for key in list(self._cached):
             if key[0] == store_uid and actor_id in (None, key[1]):
-                self._snapshots.pop(key, None)
+                self._cached.pop(key, None)
 
     async def drop_idle(self) -> None:
-        self._snapshots.expire()
+        self._cached.expire()
 
-    async def _refreshed(self, old: Snapshot, actor_uid: int, version: int, model_uid: int | None) -> Snapshot:
-        entries, vectors, awaited = old.entries, old.vectors, old.awaited
-        if old.version < version:
-            entries = await self._entries(actor_uid, old.entries)
-            holders = {digest: entry.uid for entry in entries.values() for digest in entry.digests}
-            vectors = {digest: vector for digest, vector in vectors.items() if digest in holders}
-            awaited = {digest: uid for digest, uid in holders.items() if digest not in vectors}
-        arrived = await search.vectors(self._db, model_uid, awaited) if awaited and model_uid is not None else {}
-        if 0 < len(missing := awaited.keys() - arrived.keys()) <= FEW_AWAITED:
-            passages = (passage for uid in {awaited[digest] for digest in missing} for passage in entries[uid].passages)
-            texts = {passage.digest: passage.text for passage in passages if passage.digest in missing}
-            arrived |= await self._encoder.catch_up(texts)
-        if old.version >= version and not arrived:
-            return old
-        vectors = vectors | arrived
-        awaited = {digest: uid for digest, uid in awaited.items() if digest not in arrived}
-        index = await asyncio.to_thread(ActorIndex, list(entries.values()), vectors) if entries else None
-        return Snapshot(max(version, old.version), entries, vectors, awaited, index)
+    async def _refreshed(self, key: _Key, stamp: tuple[int, datetime], model: str | None) -> ActorIndex:
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            cached = self._cached.get(key)
+            if cached is None or cached.index.is_mostly_empty:
+                cached = _Cached()
+            if cached.stamp != stamp:
+                if not (written := await search.since_change(self._db, *key, *cached.last_change)):
+                    return ActorIndex()
+                index = cached.index if written["is_partial"] else ActorIndex()
+                await asyncio.to_thread(_update, index, written)
+                stamp = (written["version"], written["write_time"])
+                cached = _Cached(index, stamp, (written["change_uid"] or 0, written["change_time"]))
+            if cached.index.awaited and (vectors := await self._awaited_vectors(key, cached.index, model)):
+                await asyncio.to_thread(_put_vectors, cached.index, vectors)
+            self._cached[key] = cached
+            return cached.index
 
-    async def _entries(self, actor_uid: int, known: dict[int, SearchableEntry]) -> dict[int, SearchableEntry]:
-        """Reads only the entries that have changed."""
-        versions = await search.entry_versions(self._db, actor_uid)
-        entries = {uid: entry for uid, entry in known.items() if entry.version == versions.get(uid)}
-        rows = await search.entries(self._db, list(versions.keys() - entries.keys()))
-        entries |= await asyncio.to_thread(lambda: {row["uid"]: SearchableEntry.from_row(row) for row in rows})
-        return {uid: entries[uid] for uid in versions if uid in entries}
+    async def _awaited_vectors(self, key: _Key, index: ActorIndex, model: str | None) -> dict[VectorKey, Halves]:
+        awaited = dict(index.awaited)
+        vectors = await search.vectors(self._db, *key, model, list(awaited)) if model and awaited else {}
+        if 0 < len(missing := awaited.keys() - vectors.keys()) <= FEW_AWAITED:
+            vectors |= await self._encoder.catch_up({each: index.passage(awaited[each]).text for each in missing})
+        return vectors
 
 
-def _size(snapshot: Snapshot) -> int:
-    return len(snapshot.index.passages) if snapshot.index else 1
+def _update(index: ActorIndex, written: Row) -> None:
+    entries = msgspec.json.decode(written["entries"], type=list[IndexedEntry])
+    facts = msgspec.json.decode(written["facts"], type=list[IndexedFact])
+    with index.lock:
+        index.update(entries, facts, written["gone_entries"], written["gone_facts"])
+
+
+def _put_vectors(index: ActorIndex, vectors: dict[VectorKey, Halves]) -> None:
+    with index.lock:
+        index.put_vectors(vectors)

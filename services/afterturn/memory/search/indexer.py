@@ -6,22 +6,23 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from prometheus_client import Counter, Gauge
 
 from afterturn.db.database import Database, Row
 from afterturn.errors import ApiError
 from afterturn.memory.queries import embeddings as queries
-from afterturn.memory.search.passages import split_passages, texts_to_embed
-from afterturn.search.embedding.vectors import Floats
+from afterturn.memory.search.passages import entry_passages
 from afterturn.search.encoder import Encoder
+from afterturn.search.passages import passage_digest, split_passages
 
 log = logging.getLogger(__name__)
 
-BACKLOG = Gauge("afterturn_embedding_backlog", "Writes that wait to be embedded")
+BACKLOG = Gauge("afterturn_embedding_backlog", "Facts and entries that wait to be embedded")
 FAILURES = Counter("afterturn_embedding_failures", "Rounds of background embedding that failed")
 
-ENTRIES_PER_ROUND = 64
+JOBS_PER_ROUND = 128
 PASSAGES_PER_ROUND = 96
 IDLE_SECONDS = 0.2
 RETRY_SECONDS = 1
@@ -33,11 +34,9 @@ KEEP_UNUSED_MODEL = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class _Work:
-    """What one round does for one entry."""
+    """What one round does for one fact, or for one entry's own passages."""
 
-    entry_uid: int
-    version: int
-    jobs: list[int]
+    claim: Row
     new: dict[bytes, str]
     stale: set[bytes]
     finishes: bool
@@ -48,21 +47,23 @@ class Indexer:
         self._db = db
         self._encoder = encoder
         self._next_upkeep = 0.0
-        # None until the embedder has first answered.
-        self.model_uid: int | None = None
+        # The name that its vectors are stored under. None until the embedder has first answered.
+        self.model: str | None = None
 
-    async def register_model(self) -> int:
-        self.model_uid = await queries.use_model(self._db, await self._encoder.model_name())
-        return self.model_uid
+    async def register_model(self) -> str:
+        name = await self._encoder.model_name()
+        await queries.use_model(self._db, name)
+        self.model = name
+        return name
 
     async def run(self) -> None:
-        count = ENTRIES_PER_ROUND
+        count = JOBS_PER_ROUND
         while True:
             try:
-                model_uid = await self._current_model()
-                if rows := await queries.claim(self._db, model_uid, count, LEASE):
-                    # Few long entries fill a round, and reading more of them would be wasted.
-                    count = min(2 * await self._round(model_uid, rows) + 1, ENTRIES_PER_ROUND)
+                model = await self._current_model()
+                if claims := await queries.claim(self._db, model, count, LEASE):
+                    # Few long texts fill a round, and reading more of them would be wasted.
+                    count = min(2 * await self._round(model, claims) + 1, JOBS_PER_ROUND)
                 else:
                     await asyncio.sleep(IDLE_SECONDS)
             except Exception as error:
@@ -73,49 +74,48 @@ class Indexer:
                 count = 1
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def _current_model(self) -> int:
-        if self.model_uid is not None and time.monotonic() < self._next_upkeep:
-            return self.model_uid
-        model_uid = await self.register_model()
-        await queries.backfill(self._db, model_uid)
+    async def _current_model(self) -> str:
+        if self.model is not None and time.monotonic() < self._next_upkeep:
+            return self.model
+        model = await self.register_model()
+        await queries.backfill(self._db, model)
         await queries.drop_unused_models(self._db, KEEP_UNUSED_MODEL)
-        BACKLOG.set(await queries.backlog(self._db, model_uid))
+        BACKLOG.set(await queries.backlog(self._db, model))
         self._next_upkeep = time.monotonic() + UPKEEP_SECONDS
-        return model_uid
+        return model
 
-    async def _round(self, model_uid: int, rows: list[Row]) -> int:
-        """Returns how many of the entries it finished."""
-        plan = await asyncio.to_thread(_plan, [row for row in rows if row["version"] is not None])
+    async def _round(self, model: str, claims: list[Row]) -> int:
+        """Returns how many jobs it finished."""
+        plan = await asyncio.to_thread(_plan, claims)
         texts = {digest: text for work in plan for digest, text in work.new.items()}
         vectors = dict(zip(texts, await self._encoder.passages(list(texts.values())), strict=True)) if texts else {}
-        return await self._save(model_uid, plan, vectors, rows)
-
-    async def _save(self, model_uid: int, plan: list[_Work], vectors: dict[bytes, Floats], rows: list[Row]) -> int:
         async with self._db.transaction() as connection:
-            # Nothing is saved for an entry that was edited or erased in the meantime.
-            held = await queries.hold_entries(connection, [work.entry_uid for work in plan])
-            saved = [work for work in plan if (work.entry_uid, work.version) in held]
-            stale = [(work.entry_uid, digest) for work in saved for digest in work.stale]
-            new = [(work.entry_uid, digest, vectors[digest]) for work in saved for digest in work.new]
-            await queries.remove_embeddings(connection, model_uid, stale)
-            await queries.add_embeddings(connection, model_uid, new)
-            done = [job for work in saved if work.finishes for job in work.jobs]
-            done += (job for row in rows if row["version"] is None for job in row["jobs"])
-            unfinished = {job for row in rows for job in row["jobs"]}.difference(done)
-            await queries.release(connection, done=done, unfinished=list(unfinished))
-        return sum(row["jobs"][0] not in unfinished for row in rows)
+            # Nothing is saved for a text that was edited or erased in the meantime.
+            unchanged = await queries.hold_unchanged(connection, [work.claim for work in plan])
+            saved = [work for index, work in enumerate(plan) if index in unchanged]
+            stale = [(work.claim, digest) for work in saved for digest in work.stale]
+            new = [(work.claim, digest, vectors[digest]) for work in saved for digest in work.new]
+            done = [job for work in saved if work.finishes for job in work.claim["jobs"]]
+            await queries.save(connection, model, stale=stale, new=new)
+            await queries.release(connection, claims, done)
+        return len(done)
 
 
-def _plan(rows: Sequence[Row]) -> list[_Work]:
+def _plan(claims: Sequence[Row]) -> list[_Work]:
     plan = []
     room = PASSAGES_PER_ROUND
-    for row in rows:
+    for claim in claims:
         if room == 0:
             break
-        wanted = texts_to_embed(split_passages(row["path"], row["description"], row["content"]))
-        embedded = set(row["embedded"])
+        wanted = {passage_digest(passage): passage for passage in _passages(claim["texts"])}
+        embedded = set(claim["embedded"])
         missing = [(digest, text) for digest, text in wanted.items() if digest not in embedded]
-        new, stale = dict(missing[:room]), embedded - wanted.keys()
-        plan.append(_Work(row["entry_uid"], row["version"], row["jobs"], new, stale, finishes=len(missing) <= room))
-        room -= len(new)
+        plan.append(_Work(claim, dict(missing[:room]), embedded - wanted.keys(), finishes=len(missing) <= room))
+        room -= len(plan[-1].new)
     return plan
+
+
+def _passages(texts: dict[str, Any] | None) -> list[str]:
+    if texts is None:
+        return []
+    return split_passages(texts["text"]) if "text" in texts else entry_passages(**texts)

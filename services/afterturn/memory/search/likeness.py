@@ -1,12 +1,13 @@
 """Finds the stored facts that new ones may repeat or contradict, and stored facts that look alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from afterturn.memory.search.ranking import ActorIndex
-from afterturn.search.embedding.vectors import Floats, Halves
+from afterturn.memory.search.actor_index import ActorIndex, IndexedFact
+from afterturn.search.embedding.vectors import Floats
+from afterturn.search.keywords import Rows
 from afterturn.search.terms import content_terms
 
 LOOK_ALIKE = 0.75
@@ -14,78 +15,71 @@ LOOK_ALIKE = 0.75
 LATEST_FACTS_COMPARED = 500
 LATEST_FACTS_SCORED = 25
 
-
-class FactMatch(NamedTuple):
-    entry_uid: int
-    text: str
-    score: float
+Pair = tuple[IndexedFact, IndexedFact]
 
 
 class Related(NamedTuple):
-    nearest: list[list[FactMatch]]
-    pairs: list[tuple[FactMatch, FactMatch]]
+    nearest: list[list[IndexedFact]]
+    pairs: list[Pair]
 
 
 class Likeness:
     """Uses raw vectors, unlike a search: a fact that contradicts another shares its theme, not its detail."""
 
-    def __init__(
-        self, index: ActorIndex, vectors: Mapping[bytes, Halves], meaning_weight: Callable[[str], float]
-    ) -> None:
+    def __init__(self, index: ActorIndex, meaning_weight: Callable[[str], float]) -> None:
         self._meaning_weight = meaning_weight
         self._index = index
-        self._vectors = vectors
-        self._is_fact = np.array([bool(passage.fact) for passage in index.passages])
-        self._embedded = np.flatnonzero([passage.digest in vectors for passage in index.passages])
-        self._matrix = np.array([vectors[index.passages[row].digest] for row in self._embedded], dtype=np.float32)
+        self._meaning = index.scorer.meaning
+        self._is_fact = index.rows["is_fact"] & index.scorer.keywords.present
 
-    def nearest(self, text: str, vector: Halves | None, count: int) -> list[FactMatch]:
+    def all_facts(self, at_most: int) -> list[IndexedFact] | None:
+        """None if there are more."""
+        if np.count_nonzero(self._is_fact) > at_most:
+            return None
+        return list(dict.fromkeys(self._fact(row) for row in self._index.in_order if self._is_fact[row]))
+
+    def nearest(self, text: str, vector: Floats | None, count: int) -> list[IndexedFact]:
         scores = self._scores(text, vector)
-        matches: dict[tuple[int, str], FactMatch] = {}
-        for row in np.argsort(-scores):
-            if len(matches) == count or scores[row] <= 0:
-                break
-            match = self._match(row, scores[row])
-            matches.setdefault((match.entry_uid, match.text), match)
-        return list(matches.values())
+        facts: dict[IndexedFact, None] = {}
+        while len(facts) < count and scores[row := scores.argmax()] > 0:
+            facts[self._fact(row)], scores[row] = None, 0
+        return list(facts)
 
-    def pairs(self, count: int) -> list[tuple[FactMatch, FactMatch]]:
-        """Most alike first."""
-        found: dict[frozenset[tuple[int, str]], tuple[FactMatch, FactMatch]] = {}
-        for row in self._suspects(count) if count else ():
-            passage = self._index.passages[row]
-            scores = self._scores(passage.text, self._vectors.get(passage.digest))
+    def pairs(self, count: int, after_version: int) -> list[Pair]:
+        """Most alike first. One of each pair was written by an agent, after that version of the actor."""
+        found: dict[frozenset[IndexedFact], tuple[float, Pair]] = {}
+        for row in self._suspects(count, after_version):
+            vector = self._meaning.vectors[row] if self._meaning.embedded[row] else None
+            scores = self._scores(self._index.passage(row).text, vector)
             scores[row] = 0
             twin = int(scores.argmax())
-            first, second = (self._match(side, scores[twin]) for side in sorted((row, twin)))
-            facts = frozenset((match.entry_uid, match.text) for match in (first, second))
-            if scores[twin] >= LOOK_ALIKE and len(facts) == 2:
-                found.setdefault(facts, (first, second))
-        return sorted(found.values(), key=lambda pair: -pair[0].score)[:count]
+            if scores[twin] >= LOOK_ALIKE and self._fact(row) != self._fact(twin):
+                pair = self._fact(min(row, twin)), self._fact(max(row, twin))
+                found.setdefault(frozenset(pair), (float(scores[twin]), pair))
+        return [pair for _, pair in sorted(found.values(), key=lambda scored: -scored[0])[:count]]
 
-    def _suspects(self, count: int) -> list[int]:
+    def _suspects(self, count: int, after_version: int) -> list[int]:
         """The facts worth scoring in full: the latest, and those whose vectors are closest to another's."""
-        versions = np.array([entry.version for entry in self._index.entries])[self._index.entry_rows]
-        latest = np.argsort(versions, kind="stable")[::-1]
-        latest = latest[self._is_fact[latest]]
+        versions = self._index.rows["agent_version"]
+        fresh: Rows = np.flatnonzero(self._is_fact & (versions > after_version) & (count > 0))
+        latest = fresh[np.argsort(versions[fresh], kind="stable")[::-1][:LATEST_FACTS_COMPARED]]
         suspects: list[int] = latest[:LATEST_FACTS_SCORED].tolist()
-        compared = np.flatnonzero(np.isin(self._embedded, latest[:LATEST_FACTS_COMPARED]))
+        compared = latest[LATEST_FACTS_SCORED:][self._meaning.embedded[latest[LATEST_FACTS_SCORED:]]]
         if len(compared):
-            cosines = self._matrix[compared] @ self._matrix.T * self._is_fact[self._embedded]
+            cosines = self._meaning.vectors[compared] @ self._meaning.vectors.T * self._is_fact
             cosines[np.arange(len(compared)), compared] = 0
             # Both facts of a pair rank alike.
-            closest = np.argsort(-cosines.max(axis=1))[: 2 * count]
-            suspects += self._embedded[compared[closest]].tolist()
-        return list(dict.fromkeys(suspects))
+            suspects += compared[np.argsort(-cosines.max(axis=1))[: 2 * count]].tolist()
+        return suspects
 
-    def _scores(self, text: str, vector: Halves | None) -> Floats:
-        scores = self._index.keywords.scores(content_terms(text))
-        if vector is not None and len(self._embedded):
-            cosines = self._matrix @ vector.astype(np.float32)
-            scores[self._embedded] += self._meaning_weight(text) * (cosines - scores[self._embedded])
+    def _scores(self, text: str, vector: Floats | None) -> Floats:
+        scores = self._index.scorer.keywords.scores(content_terms(text))
+        if vector is not None and self._meaning.embedded.any():
+            scores += self._meaning_weight(text) * (self._meaning.vectors @ vector - scores) * self._meaning.embedded
         scores[~self._is_fact] = 0
         return scores
 
-    def _match(self, row: int, score: float) -> FactMatch:
-        entry = self._index.entries[self._index.entry_rows[row]]
-        return FactMatch(entry.uid, self._index.passages[row].fact, float(score))
+    def _fact(self, row: int | np.integer) -> IndexedFact:
+        fact = self._index.passage(row).fact
+        assert fact
+        return fact

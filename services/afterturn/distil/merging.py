@@ -1,0 +1,156 @@
+"""Merges a window's facts into the actor's entries, and maintains those. It reads only the entries that it needs."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, zip_longest
+from typing import Protocol
+
+from afterturn.distil.contract import ENTRY_CHARS, Distiller, Guidance, Move, Operation
+from afterturn.distil.drafts import Drafts, EntryDraft, Line, Moment
+from afterturn.distil.operations import Editor, merge_repeats
+from afterturn.distil.paths import parts_prefix, tidy_path
+from afterturn.distil.shortlist import lay_out
+from afterturn.distil.splitting import split_oversized
+from afterturn.v1.memory_ledger_pb2 import (
+    CommitStep,
+    EntryPlace,
+    LedgerSource,
+    ReadEntriesRequest,
+    ReadEntriesResponse,
+    RelatedFact,
+    RelateFactsResponse,
+)
+from afterturn.v1.memory_pb2 import ManagedMemoryEntry
+
+_NEIGHBOURS = 6
+_PAIRS = 20
+
+
+class StoredMemory(Protocol):
+    """One actor's memory, as the ledger shows it."""
+
+    @property
+    def store(self) -> str: ...
+
+    @property
+    def actor_id(self) -> str: ...
+
+    async def relate(self, texts: Sequence[str], neighbour_count: int, pair_count: int) -> RelateFactsResponse: ...
+
+    async def read_entries(self, request: ReadEntriesRequest) -> ReadEntriesResponse: ...
+
+
+@dataclass(frozen=True, slots=True)
+class NewFact:
+    """A candidate that passed the guards."""
+
+    text: str
+    path: str
+    description: str
+    sources: Sequence[LedgerSource]
+    stated: Moment
+    expire_time: datetime | None = None
+    standing: bool | None = None
+    takes_back: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    steps: list[CommitStep]
+    operations_rejected: int
+    is_maintained: bool
+    """Whether the look-alikes among the stored facts have all been dealt with."""
+
+
+class Merger:
+    """Each merge builds on those before it, committed or not. After a conflict, begin again with a new one."""
+
+    def __init__(self, memory: StoredMemory, distiller: Distiller) -> None:
+        self._memory, self._distiller = memory, distiller
+        self._drafts = Drafts(memory.store, memory.actor_id)
+        # The index knows nothing of what earlier merges have added.
+        self._added: list[Line] = []
+
+    async def merge(self, facts: Sequence[NewFact], guidance: Guidance) -> Merged:
+        drafts = self._drafts
+        related = await self._memory.relate([fact.text for fact in facts], _NEIGHBOURS, _PAIRS)
+        found = _likeliest_first(related)
+        facts = await self._read_entries_for(facts, found)
+        stated = await asyncio.to_thread(_add, drafts, facts)
+        by_id = {line.id: line for line in drafts.facts()}
+        ids = [*(fact.id for fact in found), *(line.id for line in reversed(self._added))]
+        relatives = [by_id[fact_id] for fact_id in ids if fact_id in by_id]
+        shortlist, shown = await asyncio.to_thread(lay_out, drafts, stated, relatives, self._distiller.token_budget)
+        operations: Sequence[Operation] = ()
+        # Facts from one sentence can neither correct nor repeat each other.
+        if len(shown) > 1 and (relatives or shortlist.oversized_paths or len({line.stated for line in stated}) > 1):
+            operations = await self._distiller.merge(shortlist, guidance)
+
+        await self._read_places(_destinations(operations, shown))
+        editor = Editor(drafts, shown)
+        await asyncio.to_thread(editor.apply, operations)
+        await self._read_parts(drafts.oversized)
+        await asyncio.to_thread(split_oversized, drafts)
+        steps = [step for step in (*editor.steps, drafts.take_step()) if step.writes or step.deletes]
+        self._added += (line for line in stated if line.is_new)
+        for line in stated:
+            line.is_new = False
+        more_to_merge = len(related.pairs) == _PAIRS and any(step.endings for step in steps)
+        return Merged(steps, editor.rejected, is_maintained=not more_to_merge)
+
+    async def _read_entries_for(self, facts: Sequence[NewFact], relatives: Sequence[RelatedFact]) -> list[NewFact]:
+        """Returns the facts without those whose sentence has had its day: its fact was superseded, or removed."""
+        request = ReadEntriesRequest(
+            names={fact.entry for fact in relatives},
+            places=[EntryPlace(path=path) for path in {fact.path for fact in facts}],
+            longer_than=ENTRY_CHARS,
+            sources={source.fingerprint for fact in facts for source in fact.sources},
+        )
+        spent = set((await self._read(request)).spent_sources)
+        targets = (self._drafts.find(place.path) for place in request.places)
+        await self._read_parts([draft for draft in targets if draft and draft.entry.pinned])
+        return [fact for fact in facts if not any(source.fingerprint in spent for source in fact.sources)]
+
+    async def _read_places(self, places: set[tuple[str, str]]) -> None:
+        if unread := [EntryPlace(session_id=s, path=path) for s, path in places if not self._drafts.find(path, s)]:
+            await self._read(ReadEntriesRequest(places=unread))
+
+    async def _read_parts(self, drafts: Sequence[EntryDraft]) -> None:
+        """What does not fit into these goes to their latest part, or to a new one."""
+        prefixes = [EntryPlace(session_id=each.entry.session_id, path=parts_prefix(each.entry.path)) for each in drafts]
+        if prefixes:
+            await self._read(ReadEntriesRequest(prefixes=prefixes))
+
+    async def _read(self, request: ReadEntriesRequest) -> ReadEntriesResponse:
+        response = await self._memory.read_entries(request)
+        if response.entries:
+            await asyncio.to_thread(self._drafts.add_stored, response)
+        return response
+
+
+def _likeliest_first(related: RelateFactsResponse) -> list[RelatedFact]:
+    by_rank = zip_longest(*(neighbours.facts for neighbours in related.neighbours))
+    return [fact for fact in chain(*by_rank, *((pair.first, pair.second) for pair in related.pairs)) if fact]
+
+
+def _destinations(operations: Sequence[Operation], shown: dict[int, Line]) -> set[tuple[str, str]]:
+    moves = (each for each in operations if isinstance(each, Move) and each.fact in shown)
+    return {(shown[move.fact].draft.entry.session_id, path) for move in moves if (path := tidy_path(move.path))}
+
+
+def _add(drafts: Drafts, facts: Sequence[NewFact]) -> list[Line]:
+    """Files the facts, and returns their lines: stored ones where the user only said it again."""
+    lines = []
+    for fact in facts:
+        if fact.takes_back:
+            draft = EntryDraft(ManagedMemoryEntry(path=fact.path))
+        else:
+            draft = drafts.open(fact.path, description=fact.description)
+        line = Line("", fact.text, draft, list(fact.sources), fact.stated, is_new=True, takes_back=fact.takes_back)
+        line.expire_time, line.standing = fact.expire_time, fact.standing
+        draft.file(line)
+        lines.append(line)
+    merge_repeats(drafts)
+    return list(dict.fromkeys(line.survivor() for line in lines))
