@@ -1,9 +1,5 @@
-import asyncio
 import json
-import socket
-import time
 from contextlib import asynccontextmanager
-from email.utils import formatdate
 
 import pytest
 from aiohttp import web
@@ -14,7 +10,7 @@ from afterturn.distil.model.distiller import ATTEMPTS, ModelDistiller
 from afterturn.distil.model.endpoint import Endpoint, ModelSettings
 from tests.support.api import assistant
 from tests.support.distilling import Memory, page
-from tests.support.scripted_model import Refusal, keep_everything, note, notes, review, scripted_model
+from tests.support.scripted_model import keep_everything, note, notes, review, scripted_model
 
 SAID = "I keep hens."
 GOOD = notes(note("Keeps hens.", 1))
@@ -41,11 +37,6 @@ async def failing(reply, kind, **settings):
             await learn(model.url, **settings)
         assert raised.type is kind
         yield model, str(raised.value)
-
-
-def closed_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 async def test_a_conversation_costs_two_calls_and_both_get_the_instructions():
@@ -136,72 +127,6 @@ async def test_no_secret_reaches_the_model_or_memory():
     assert memory.quotes["We release on Mondays"] == ["We release on Mondays"]
     assert "Likes tea." in model.shown() and "Lantern" not in model.shown()
     assert "Tractor" not in model.shown() + str(memory.revision.facts)
-
-
-@pytest.mark.parametrize("header", [lambda: "1.5", lambda: formatdate(time.time() + 2.5, usegmt=True)])
-async def test_retry_after_is_obeyed(header):
-    asked = []
-
-    def script(prompt):
-        asked.append(time.monotonic())
-        return GOOD if asked[1:] else Refusal(429, headers={"Retry-After": header()})
-
-    async with scripted_model(script) as model:
-        assert (await learn(model.url)).facts == ["Keeps hens."]
-    assert asked[1] - asked[0] >= 1.4
-
-
-async def test_an_outage_is_waited_out(caplog):
-    port = closed_port()
-    learning = asyncio.create_task(learn(f"http://127.0.0.1:{port}/v1"))
-    while "no connection" not in caplog.text:
-        await asyncio.sleep(0.02)
-    async with scripted_model(in_turn(Refusal(503), GOOD), port):
-        assert (await learning).facts == ["Keeps hens."]
-
-
-async def test_an_endpoint_that_stays_away_ends_the_run():
-    with pytest.raises(DistillerUnusableError, match="AFTERTURN_LLM_BASE_URL"):
-        await learn(f"http://127.0.0.1:{closed_port()}/v1", llm_retry_seconds=0)
-
-
-async def test_a_model_that_never_answers_fails_the_actor():
-    async with scripted_model(lambda prompt: asyncio.Event().wait()) as model:
-        with pytest.raises(DistillerError, match="AFTERTURN_LLM_TIMEOUT_SECONDS"):
-            await learn(model.url, llm_timeout_seconds=0.1, llm_retry_seconds=0)
-
-
-@pytest.mark.parametrize(
-    ("status", "code", "kind", "named"),
-    [
-        (401, "invalid_api_key", DistillerUnusableError, "AFTERTURN_LLM_API_KEY"),
-        (404, None, DistillerUnusableError, "'small'"),
-        (429, "insufficient_quota", DistillerUnusableError, "quota"),
-        (400, "content_filter", DistillerError, "content_filter"),
-        (400, "context_length_exceeded", DistillerError, "AFTERTURN_LLM_WINDOW_TOKENS"),
-    ],
-)
-async def test_a_refusal_is_not_retried_and_quotes_nothing(status, code, kind, named):
-    async with failing(Refusal(status, f"You sent: {SAID}", code), kind) as (model, error):
-        assert len(model.prompts) == 1 and named in error and "hens" not in error
-
-
-async def test_a_server_error_fails_the_actor_once_patience_runs_out():
-    async with failing(Refusal(500), DistillerError, llm_retry_seconds=0) as (_, error):
-        assert "HTTP 500" in error
-
-
-async def test_a_model_that_refuses_a_temperature_is_asked_without():
-    def script(prompt):
-        return (
-            Refusal(400, "Unsupported value: 'temperature'")
-            if "temperature" in prompt.body
-            else keep_everything(prompt)
-        )
-
-    async with scripted_model(script) as model:
-        assert len((await learn(model.url, "I keep hens. I like tea.")).facts) == 2
-    assert ["temperature" in prompt.body for prompt in model.prompts] == [True, False, False]
 
 
 async def test_the_schema_is_strict():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pipelines.scripts import PARROT, TORTOISE, Gate, counts, crowd, results, start
-from tests.support.api import user
+from tests.support.api import eventually, user
 from tests.support.scripted_model import Refusal, keep_everything
 from tests.support.stack import running
 
@@ -50,12 +50,19 @@ async def test_a_model_without_an_endpoint_fails_the_run_and_names_the_variable(
         assert "AFTERTURN_LLM_BASE_URL" in (await api.run(pipeline, "FAILED"))["error"]
 
 
-async def test_a_run_waits_out_a_busy_provider(rest, model, sessions, memory, pipeline):
+async def test_a_run_says_why_it_waits_for_as_long_as_it_does(rest, model, sessions, memory, pipeline):
     await rest.session(sessions, "a", user(TORTOISE))
-    refusals = [Refusal(503), Refusal(429, headers={"Retry-After": "0.2"})]
-    model.script = lambda prompt: refusals.pop() if refusals else keep_everything(prompt)
-    await rest.run(pipeline)
-    assert not refusals and await rest.memory_text(memory, "a") == TORTOISE
+    model.script = lambda prompt: Refusal(503, TORTOISE, "overloaded")
+    run = await start(rest, pipeline)
+
+    async def notices():
+        return (await rest("GET", run)).get("notices")
+
+    (notice,) = await eventually(notices)
+    assert "waiting" in notice and "HTTP 503 (overloaded)" in notice and "Zorblat" not in notice
+    model.script = keep_everything
+    assert (await rest.finished(run))["state"] == "SUCCEEDED" and not await notices()
+    assert await rest.memory_text(memory, "a") == TORTOISE
 
 
 @pytest.mark.parametrize("lost", ["sessions", "memory"])

@@ -1,5 +1,8 @@
 """Local models: the default one, and tiny ones made here in a folder."""
 
+import shutil
+import uuid
+
 import numpy as np
 import onnx
 import pytest
@@ -53,6 +56,27 @@ def test_fluency_is_low_for_scripts_that_the_model_cannot_read(default):
 def test_a_cached_model_needs_no_network(default, monkeypatch):
     monkeypatch.setattr(files, "hf_hub_download", None)
     assert files.model_files(files.MINILM) == default.files
+
+
+def test_a_hub_model_whose_weights_lie_in_a_second_file_loads_by_name(tmp_path, monkeypatch):
+    hub, blobs, snapshot = tmp_path / "hub", tmp_path / "cache/blobs", tmp_path / "cache/snapshots/abc"
+
+    def download(repository, filename, revision):
+        """Lays the file out as the Hub's client does: a link to a blob."""
+        for folder in (blobs, snapshot / "onnx"):
+            folder.mkdir(parents=True, exist_ok=True)
+        (snapshot / filename).symlink_to(shutil.copy(hub / filename, blobs / uuid.uuid4().hex))
+        return snapshot / filename
+
+    save_model(hub, EMBEDDER, {"a": [3, 0], "b": [0, 4]})
+    apart = {"save_as_external_data": True, "location": "model.onnx_data", "size_threshold": 0}
+    onnx.save(onnx.load(hub / "onnx/model.onnx"), hub / "onnx/model.onnx", **apart)
+    monkeypatch.setattr(files, "hf_hub_download", download)
+    embedder = LocalEmbedder("owner/large")
+    assert embedder.embed(["a b"])[0] == pytest.approx([0.6, 0.8])
+    digest = embedder.files.digest()
+    (snapshot / "onnx/model.onnx_data").write_bytes(b"other weights")
+    assert embedder.files.digest() != digest
 
 
 def test_pooling(tmp_path):

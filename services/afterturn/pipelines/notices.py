@@ -11,7 +11,7 @@ CAP_REACHED = "The run reached max_tokens_per_run. The remaining actors wait for
 def current(run: PipelineRun, model_trouble: str) -> Iterator[str]:
     """Those that follow from how the run stands now, and so are not stored."""
     if model_trouble and run.state == PipelineRun.RUNNING:
-        yield f"The run is waiting for the model, and will ask again. {model_trouble}"
+        yield f"The run is waiting for the model, and will ask again. The cause: {model_trouble}."
     if refused := run.stats.items_refused:
         yield (
             f"The model's provider would not read {_items(refused)}. The rest was distilled. "

@@ -4,28 +4,45 @@ import asyncio
 import logging
 import random
 import time
-from email.utils import mktime_tz, parsedate_tz
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any, Self
 
-import msgspec
-import openai
-from openai.types.shared_params import ResponseFormatJSONSchema
 from prometheus_client import Counter
 from pydantic import AnyHttpUrl, Field, SecretStr
 
-from afterturn.distil.contract import DistillerError, DistillerUnusableError, WorkCounts
+from afterturn.distil.contract import WorkCounts
+from afterturn.distil.model.completions import Completion, Usage, read_completion
+from afterturn.distil.model.failures import PromptTooLongError, explain
+from afterturn.distil.model.truncation import TruncationCheck
+from afterturn.distil.wording import estimate_tokens
 from afterturn.environment import Environment
+from afterturn.providers.client import ProviderClient
+from afterturn.providers.problems import Problem, ProviderError
 from afterturn.telemetry.tracing import span
 
 logger = logging.getLogger(__name__)
 
 CALLS = Counter("afterturn_model_calls_total", "Requests to the model endpoint.", ["outcome"])
-TOKENS = Counter("afterturn_model_tokens_total", "Tokens that the model endpoint reported.", ["direction"])
+TOKENS = Counter("afterturn_model_tokens_total", "Tokens sent to the model endpoint and written by it.", ["direction"])
 
+# Told the cause before each wait for a failing endpoint, and "" when the waiting is over.
+wait_listener: ContextVar[Callable[[str], Awaitable[None]] | None] = ContextVar("wait_listener", default=None)
+
+# Left to themselves, some providers stop at 1,000. A full window's facts take about 5,000.
+_ANSWER_TOKENS = 8000
 _FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 10.0
-# A provider that says "slow down" is working, so it gets this many times the patience of one that is down.
-_RATE_LIMIT_PATIENCE = 10
+# In multiples of `llm_retry_seconds`. A provider that says "slow down" is working, so it is given longer.
+_PATIENCE = {Problem.UNREACHABLE: 1, Problem.TIMEOUT: 1, Problem.DOWN: 1, Problem.RATE_LIMIT: 10}
+# What we send unasked, with the words by which an endpoint objects to it. Reasoning models take neither, and
+# vLLM refuses a `max_tokens` that its context has no room for.
+_OPTIONAL = {
+    "temperature": ("temperature",),
+    "max_tokens": ("max_tokens", "max_completion_tokens", "in the completion", "in the output", "output tokens"),
+}
 
 
 class ModelSettings(Environment):
@@ -38,24 +55,13 @@ class ModelSettings(Environment):
     llm_extra_body: dict[str, Any] = Field(default_factory=dict)
 
 
-class _Message(msgspec.Struct):
-    content: str | list[dict[str, Any]] | None = None
+@dataclass(slots=True)
+class _ModelState:
+    """What this process has learnt about one model."""
 
-
-class _Choice(msgspec.Struct):
-    message: _Message
-
-
-class _Usage(msgspec.Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class _Completion(msgspec.Struct):
-    """The little that we need. The client's own types accept any body unchecked."""
-
-    choices: list[_Choice]
-    usage: _Usage | None = None
+    paused_until: float = 0
+    refused_options: set[str] = field(default_factory=set)
+    truncation: TruncationCheck = field(default_factory=TruncationCheck)
 
 
 class Endpoint:
@@ -63,15 +69,10 @@ class Endpoint:
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
-        self._client = openai.AsyncOpenAI(
-            base_url=str(settings.llm_base_url),
-            api_key=settings.llm_api_key.get_secret_value() if settings.llm_api_key else "unset",
-            timeout=openai.Timeout(settings.llm_timeout_seconds, connect=10),
-            # The client counts its retries, but an outage is measured in time.
-            max_retries=0,
+        self._client = ProviderClient(
+            str(settings.llm_base_url), "/chat/completions", settings.llm_api_key, settings.llm_timeout_seconds
         )
-        self._paused_until: dict[str, float] = {}
-        self._fixed_temperature: set[str] = set()
+        self._models: defaultdict[str, _ModelState] = defaultdict(_ModelState)
 
     async def __aenter__(self) -> Self:
         return self
@@ -80,109 +81,85 @@ class Endpoint:
         await self._client.close()
 
     async def complete(
-        self,
-        model: str,
-        system: str,
-        user: str,
-        answer_format: ResponseFormatJSONSchema,
-        counts: WorkCounts,
-        *,
-        greedy: bool,
+        self, model: str, system: str, user: str, answer_format: Mapping[str, Any], counts: WorkCounts, *, greedy: bool
     ) -> str:
-        """The text of the model's answer, which may be anything."""
-        started, wait = time.monotonic(), _FIRST_WAIT_SECONDS
+        """The text of the model's answer to the whole prompt, which may be anything."""
+
+        async def ask(user: str, **options: int) -> tuple[Completion, int]:
+            messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+            request = {"model": model, "messages": messages, "response_format": answer_format}
+            completion = read_completion(await self._post_patiently(request, options))
+            _count(completion, system + user, counts)
+            return completion, (completion.usage or Usage()).prompt_tokens or 0
+
+        async def count_with(padding: str) -> int:
+            return (await ask(user + padding, max_tokens=1))[1]
+
+        completion, counted = await ask(user, max_tokens=_ANSWER_TOKENS, **({"temperature": 0} if greedy else {}))
+        if await self._models[model].truncation.was_cut(len((system + user).encode()), counted, count_with):
+            raise PromptTooLongError(f"the endpoint read only {counted:,} tokens of it")
+        completion.check_finished()
+        return completion.text
+
+    async def _post_patiently(self, request: Mapping[str, Any], options: Mapping[str, int]) -> Any:
+        model, listener = request["model"], wait_listener.get()
+        state, started, wait, waited = self._models[model], time.monotonic(), _FIRST_WAIT_SECONDS, False
+
+        async def report(cause: str) -> None:
+            nonlocal waited
+            waited = bool(cause)
+            if listener:
+                await listener(cause)
+
+        try:
+            while True:
+                if (pause := state.paused_until - time.monotonic()) > 0:
+                    if not waited:
+                        await report("the endpoint asked for a pause")
+                    await asyncio.sleep(pause)
+                try:
+                    return await self._post(request, options, state)
+                except ProviderError as error:
+                    patience = self.settings.llm_retry_seconds * _PATIENCE.get(error.problem, 0)
+                    if time.monotonic() + error.retry_after - started >= patience:
+                        raise explain(error, model) from None
+                    logger.warning("model %s: %s; trying again", model, error)
+                    state.paused_until = max(state.paused_until, time.monotonic() + error.retry_after)
+                    await report(str(error))
+                await asyncio.sleep(wait * random.uniform(0.5, 1))
+                wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
+        finally:
+            if waited:
+                await report("")
+
+    async def _post(self, request: Mapping[str, Any], options: Mapping[str, int], state: _ModelState) -> Any:
+        """Leaves out the options that the model objects to, from then on if that helped."""
+        extra = self.settings.llm_extra_body
+        refused = state.refused_options | ({"max_tokens"} if "max_completion_tokens" in extra else set())
         while True:
-            await asyncio.sleep(self._paused_until.get(model, 0) - time.monotonic())
-            greedy = greedy and model not in self._fixed_temperature
+            sent = {name: value for name, value in options.items() if name not in refused}
             try:
-                with span("model call", model=model):
-                    response = await self._client.chat.completions.with_raw_response.create(
-                        model=model,
-                        messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
-                        response_format=answer_format,
-                        temperature=0 if greedy else openai.omit,
-                        extra_body=self.settings.llm_extra_body,
-                    )
-                return _read(response.content, counts)
-            except (openai.APIStatusError, openai.APIConnectionError) as error:
-                CALLS.labels(str(getattr(error, "status_code", "no_answer"))).inc()
-                if greedy and isinstance(error, openai.BadRequestError) and "temperature" in error.message:
-                    # Reasoning models refuse to have it set.
-                    self._fixed_temperature.add(model)
-                    continue
-                asked = _retry_after(error)
-                if not _may_pass(error) or time.monotonic() + asked - started >= self._patience(error):
-                    raise _failure(error, model) from None
-                logger.warning("model %s: %s; trying again", model, _cause(error))
-                self._paused_until[model] = max(self._paused_until.get(model, 0), time.monotonic() + asked)
-            await asyncio.sleep(wait * random.uniform(0.5, 1))
-            wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
-
-    def _patience(self, error: openai.APIError) -> float:
-        return self.settings.llm_retry_seconds * (
-            _RATE_LIMIT_PATIENCE if isinstance(error, openai.RateLimitError) else 1
-        )
+                with span("model call", model=request["model"]):
+                    body = await self._client.post({**request, **sent, **extra})
+            except ProviderError as error:
+                CALLS.labels(error.status or "no_answer").inc()
+                objected = {name for name in sent if error.mentions(*_OPTIONAL[name])}
+                if not objected or error.problem not in (Problem.BAD_REQUEST, Problem.TOO_LONG):
+                    raise
+                refused |= objected
+            else:
+                CALLS.labels(200).inc()
+                state.refused_options |= refused
+                return body
 
 
-def _read(body: bytes, counts: WorkCounts) -> str:
-    CALLS.labels("200").inc()
+def _count(completion: Completion, prompt: str, counts: WorkCounts) -> None:
+    """What the provider does not report is estimated, so that a cap on tokens still holds."""
+    usage = completion.usage or Usage()
+    read = max(usage.prompt_tokens or 0, 0) or estimate_tokens(prompt)
+    written = max(usage.completion_tokens or 0, 0) or estimate_tokens(completion.text)
     counts.model_calls += 1
-    try:
-        completion = msgspec.json.decode(body, type=_Completion)
-    except ValueError:
-        return ""
-    if usage := completion.usage:
-        read, written = max(usage.prompt_tokens or 0, 0), max(usage.completion_tokens or 0, 0)
-        counts.input_tokens += read
-        counts.output_tokens += written
-        TOKENS.labels("input").inc(read)
-        TOKENS.labels("output").inc(written)
-    content = completion.choices[0].message.content if completion.choices else None
-    if isinstance(content, list):
-        # Databricks gives a reasoning model's answer as parts.
-        return "".join(str(part.get("text", "")) for part in content if part.get("type") == "text")
-    return content or ""
-
-
-def _may_pass(error: openai.APIError) -> bool:
-    if not isinstance(error, openai.APIStatusError):
-        return True
-    return (error.status_code in (408, 409, 429) or error.status_code >= 500) and error.code != "insufficient_quota"
-
-
-def _retry_after(error: openai.APIError) -> float:
-    header = error.response.headers.get("retry-after", "") if isinstance(error, openai.APIStatusError) else ""
-    if header.replace(".", "", 1).isdecimal():
-        return float(header)
-    date = parsedate_tz(header)
-    return max(0, mktime_tz(date) - time.time()) if date else 0
-
-
-def _cause(error: openai.APIError) -> str:
-    """Never the provider's own message, which may quote the prompt or the key."""
-    if isinstance(error, openai.APIStatusError):
-        code = str(error.code or error.type or "")
-        return f"HTTP {error.status_code}" + (f" ({code})" if code.isidentifier() and len(code) <= 40 else "")
-    return "no answer in time" if isinstance(error, openai.APITimeoutError) else "no connection"
-
-
-def _failure(error: openai.APIError, model: str) -> DistillerError:
-    cause = _cause(error)
-    match error:
-        case openai.AuthenticationError() | openai.PermissionDeniedError():
-            return DistillerUnusableError(
-                f"the model endpoint refused the API key: {cause}; check AFTERTURN_LLM_API_KEY"
-            )
-        case openai.NotFoundError():
-            return DistillerUnusableError(
-                f"the endpoint has no model {model!r}: {cause}; check the name and AFTERTURN_LLM_BASE_URL"
-            )
-        case openai.APIStatusError(status_code=402 | 429):
-            return DistillerUnusableError(f"the model endpoint's quota or rate limit is used up: {cause}")
-        case openai.APITimeoutError():
-            return DistillerError("the model gave no answer in time; see AFTERTURN_LLM_TIMEOUT_SECONDS")
-        case openai.APIConnectionError():
-            return DistillerUnusableError("the model endpoint cannot be reached; check AFTERTURN_LLM_BASE_URL")
-        case openai.APIStatusError(status_code=413) | openai.APIStatusError(code="context_length_exceeded"):
-            return DistillerError(f"the prompt is too long for the model: {cause}; lower AFTERTURN_LLM_WINDOW_TOKENS")
-    return DistillerError(f"the model endpoint answered {cause}")
+    counts.input_tokens += read
+    counts.output_tokens += written
+    TOKENS.labels("input").inc(read)
+    TOKENS.labels("output").inc(written)

@@ -28,6 +28,7 @@ _RECORD = f"""
         actors_failed = actors_failed + (later.state IN ('FAILED', 'CONFLICT'))::int,
         actors_skipped = actors_skipped + (later.state IN ('SKIPPED', 'DEFERRED'))::int,
         actors_deferred = actors_deferred + (later.state = 'DEFERRED')::int,
+        model_trouble = '',
         {", ".join(f"{name} = runs.{name} + later.{name} - earlier.{name}" for name in WORK_COUNTERS)}
     FROM earlier, later WHERE id = $1
     RETURNING set_config('synchronous_commit', 'off', true)"""

@@ -1,12 +1,15 @@
 """The job that does one actor's part in a run."""
 
 import time
+from contextlib import suppress
+from functools import partial
 
 from prometheus_client import Counter
 
 from afterturn.db.database import Database
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerUnusableError
+from afterturn.distil.model.endpoint import wait_listener
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
 from afterturn.pipelines.actor_windows import ActorWindows, result_of
 from afterturn.pipelines.ending import abort_run, finish_run
@@ -62,6 +65,7 @@ class ActorJob:
         feed = Feed(self._router, run.binding, run.policy.session_filter)
         windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
         last_seqs = await backlog.last_seqs(self._db, pipeline_uid, actor_id, read_ones_too=run.resource.from_start)
+        wait_listener.set(partial(self._note_wait, run))
         turn_end = time.monotonic() + _TURN_SECONDS
         while run.tokens_left != 0 and time.monotonic() < turn_end:
             window = await windows.next_window(last_seqs)
@@ -80,6 +84,11 @@ class ActorJob:
             if (latest := await runs.find_running(self._db, run.id, run.round)) is None:
                 return
             run = latest
+
+    async def _note_wait(self, run: Run, cause: str) -> None:
+        # A notice is not worth the model's answer.
+        with suppress(*OUTAGES):
+            await runs.note_model_trouble(self._db, run, cause)
 
     async def _apply(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
         # Until now they counted what was proposed.

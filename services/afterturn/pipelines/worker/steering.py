@@ -109,6 +109,6 @@ def _within_cap(run: Run, width: int) -> int:
     stats = run.resource.stats
     done, used = stats.actors_succeeded + stats.actors_failed, stats.input_tokens + stats.output_tokens
     if not used:
-        # Either nothing is known yet, or the provider reports no usage.
+        # Nothing is known yet, or those so far needed no call.
         return width if done else 1
     return max(1, min(width, math.ceil(run.tokens_left * max(done, 1) / used)))

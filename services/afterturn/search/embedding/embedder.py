@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Protocol
 
+from afterturn.search.embedding.endpoint import EndpointEmbedder
 from afterturn.search.embedding.local import LocalEmbedder
 from afterturn.search.embedding.settings import EmbeddingSettings
 from afterturn.search.embedding.vectors import Floats
@@ -41,8 +42,6 @@ async def open_embedder(settings: EmbeddingSettings) -> AsyncIterator[Embedder]:
     if settings.embedding_base_url is None:
         yield await asyncio.to_thread(_ThreadedEmbedder, settings)
         return
-
-    from afterturn.search.embedding.endpoint import EndpointEmbedder  # The openai package is slow to import.
 
     endpoint = EndpointEmbedder(settings)
     try:

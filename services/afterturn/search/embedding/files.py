@@ -1,6 +1,8 @@
 """Finds a model's files, in a folder or on the Hugging Face Hub."""
 
 import hashlib
+import mmap
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,20 +12,36 @@ from afterturn.errors import SetupError
 
 MINILM = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 
+# How an ONNX file names a file beside it that holds tensors: the protobuf pair of "location" and the name.
+_DATA_FILE = re.compile(rb"\x0a\x08location\x12(.)([\w.-]{1,127})", re.DOTALL)
+
 
 @dataclass(frozen=True)
 class ModelFiles:
     tokenizer: Path
     weights: Path
+    # A large model keeps its tensors apart, as in model.onnx_data.
+    data: tuple[Path, ...] = ()
 
     def digest(self) -> str:
-        with self.weights.open("rb") as weights:
-            return hashlib.file_digest(weights, "sha256").hexdigest()[:16]
+        digest = hashlib.sha256()
+        for path in (self.weights, *self.data):
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        return digest.hexdigest()[:16]
 
 
 def model_files(model: str) -> ModelFiles:
     """`model` is a folder or `owner/name[@revision]`; either holds tokenizer.json and onnx/model.onnx."""
-    return ModelFiles(tokenizer=_find(model, "tokenizer.json"), weights=_find(model, "onnx/model.onnx"))
+    tokenizer, weights = _find(model, "tokenizer.json"), _find(model, "onnx/model.onnx")
+    return ModelFiles(tokenizer, weights, tuple(_find(model, f"onnx/{name}") for name in _data_files(weights)))
+
+
+def _data_files(weights: Path) -> list[str]:
+    if not weights.stat().st_size:
+        return []
+    with weights.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return sorted({name[: ord(length)].decode() for length, name in _DATA_FILE.findall(content)})
 
 
 def _find(model: str, filename: str) -> Path:
