@@ -4,7 +4,7 @@ import pytest
 
 from tests.pipelines.scripts import PARROT, TORTOISE, Gate, counts, crowd, results, start
 from tests.support.api import eventually, user
-from tests.support.scripted_model import Refusal, keep_everything
+from tests.support.scripted_model import Refusal, keep_everything, note, notes
 from tests.support.stack import running
 
 
@@ -90,13 +90,18 @@ async def test_a_store_that_takes_a_deleted_ones_id_gets_nothing(rest, model, se
     assert await rest.entries(memory, "a") == []
 
 
-async def test_an_admin_without_read_sees_results_but_no_changes(rest, model):
+async def test_an_admin_without_read_sees_results_but_no_text(rest, model):
     _, owner = await rest.principal()
     sessions, memory = await owner.session_store(), await owner.memory_store()
     await owner.session(sessions, "a", user(TORTOISE))
+    model.script = lambda prompt: notes(note(TORTOISE, 1), note("Keeps 12 iguanas.", 1))
     run = (await owner.run(await owner.pipeline(sessions, memory)))["name"]
     result = (await results(owner, run))["a"]
+    (rejected,) = result.pop("rejected_facts")
+    assert (rejected["text"], rejected["sources"][0]["quote"]) == ("Keeps 12 iguanas.", TORTOISE) and rejected["reason"]
     assert result.pop("changes") and (await results(rest, run))["a"] == result
+    await owner("POST", f"{memory}/actors:erase", {"actor_id": "a"})
+    assert "rejected_facts" not in (await results(owner, run))["a"]
 
 
 async def test_a_failure_stays_on_record_through_a_revert(rest, model, sessions, memory, pipeline):

@@ -533,6 +533,7 @@ class ActorResult(_message.Message):
     CHANGES_FIELD_NUMBER: _builtins.int
     MORE_REMAIN_FIELD_NUMBER: _builtins.int
     REFUSED_ITEMS_FIELD_NUMBER: _builtins.int
+    REJECTED_FACTS_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Whose result it is."""
     state: Global___ActorResult.State.ValueType
@@ -553,6 +554,10 @@ class ActorResult(_message.Message):
     def refused_items(self) -> _containers.RepeatedCompositeFieldContainer[Global___RefusedItem]:
         """The first 100 of the items that `stats.items_refused` counts."""
 
+    @_builtins.property
+    def rejected_facts(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.RejectedFact]:
+        """What the guards refused, with the reasons. An erasure of the actor removes them."""
+
     def __init__(
         self,
         *,
@@ -563,10 +568,11 @@ class ActorResult(_message.Message):
         changes: _abc.Iterable[_memory_pb2.MemoryChange] | None = ...,
         more_remain: _builtins.bool = ...,
         refused_items: _abc.Iterable[Global___RefusedItem] | None = ...,
+        rejected_facts: _abc.Iterable[_memory_pb2.RejectedFact] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes", "error", b"error", "more_remain", b"more_remain", "refused_items", b"refused_items", "state", b"state", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "changes", b"changes", "error", b"error", "more_remain", b"more_remain", "refused_items", b"refused_items", "rejected_facts", b"rejected_facts", "state", b"state", "stats", b"stats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

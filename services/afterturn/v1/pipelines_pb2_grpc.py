@@ -217,8 +217,8 @@ class MemoryPipelineServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListActorResults(self, request, context):
-        """Lists what a run did for each actor, by actor id. `changes` are left out unless the
-        caller has READ on the memory store.
+        """Lists what a run did for each actor, by actor id. `changes` and `rejected_facts` are
+        left out unless the caller has READ on the memory store.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

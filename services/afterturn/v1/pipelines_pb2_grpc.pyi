@@ -77,8 +77,8 @@ class MemoryPipelineStub:
     already reverted; ABORTED while any run of the pipeline is in progress.
     """
     ListActorResults: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.ListActorResultsRequest, _pipelines_pb2.ListActorResultsResponse]
-    """Lists what a run did for each actor, by actor id. `changes` are left out unless the
-    caller has READ on the memory store.
+    """Lists what a run did for each actor, by actor id. `changes` and `rejected_facts` are
+    left out unless the caller has READ on the memory store.
     """
     ExtractMemories: _grpc.UnaryUnaryMultiCallable[_pipelines_pb2.ExtractMemoriesRequest, _pipelines_pb2.ExtractMemoriesResponse]
     """Distils one whole session now, as the caller and with the default model, and moves no
@@ -137,8 +137,8 @@ class MemoryPipelineAsyncStub(MemoryPipelineStub):
     already reverted; ABORTED while any run of the pipeline is in progress.
     """
     ListActorResults: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.ListActorResultsRequest, _pipelines_pb2.ListActorResultsResponse]  # type: ignore[assignment]
-    """Lists what a run did for each actor, by actor id. `changes` are left out unless the
-    caller has READ on the memory store.
+    """Lists what a run did for each actor, by actor id. `changes` and `rejected_facts` are
+    left out unless the caller has READ on the memory store.
     """
     ExtractMemories: _aio.UnaryUnaryMultiCallable[_pipelines_pb2.ExtractMemoriesRequest, _pipelines_pb2.ExtractMemoriesResponse]  # type: ignore[assignment]
     """Distils one whole session now, as the caller and with the default model, and moves no
@@ -272,8 +272,8 @@ class MemoryPipelineServicer(metaclass=_abc_1.ABCMeta):
         request: _pipelines_pb2.ListActorResultsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_pipelines_pb2.ListActorResultsResponse, _abc.Awaitable[_pipelines_pb2.ListActorResultsResponse]]:
-        """Lists what a run did for each actor, by actor id. `changes` are left out unless the
-        caller has READ on the memory store.
+        """Lists what a run did for each actor, by actor id. `changes` and `rejected_facts` are
+        left out unless the caller has READ on the memory store.
         """
 
     @_abc_1.abstractmethod

@@ -98,6 +98,7 @@ class RunHandlers:
             return len(results)
         for result, actor in zip(results, changed, strict=False):
             result.changes.extend(actor.changes)
+            result.rejected_facts.extend(actor.rejected_facts)
         return len(changed)
 
     async def _reopen(self, run: Run, phase: str) -> PipelineRun:
