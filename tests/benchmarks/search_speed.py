@@ -11,11 +11,10 @@ import time
 from statistics import median, quantiles
 
 from afterturn.search.embedding.local import LocalEmbedder
-from tests.benchmarks.search_stack import STORE, embedded, search_stack
+from tests.benchmarks.search_stack import STORE, copy_actor, embedded, search_stack
 
 ACTOR = "measured"
 FACTS_PER_ENTRY = 10
-ENTRIES_PER_OTHER_ACTOR = 20
 WRITERS = 4
 
 PEOPLE = ("Ada", "Bruno", "Chidi", "Dana", "Emil", "Farah", "Goran", "Hana")
@@ -23,24 +22,6 @@ DEEDS = ("repaired", "borrowed", "photographed", "sold", "painted", "ordered", "
 THINGS = ("bicycle", "cello", "greenhouse", "sailing boat", "budget", "telescope", "quilt", "espresso machine")
 PLACES = ("Porto", "Tallinn", "Nairobi", "Osaka", "Quito", "Leeds", "Perth", "Halifax", "Brno")
 REASONS = ("as a favour to a neighbour", "before the move", "during a rainy holiday", "for the annual fair")
-
-# Straight into the tables, with triggers off, since embedding a million facts would take an hour.
-CROWD = """
-    SET session_replication_role = replica;
-    WITH actors AS (
-        INSERT INTO memory.actors (store_uid, actor_id)
-        SELECT store_uid, 'other-' || n FROM memory.actors, generate_series(1, {actors}) n RETURNING uid, store_uid),
-    entries AS (
-        INSERT INTO memory.entries (store_uid, actor_uid, version, entry_id, path, session_id, content, description,
-                                    pinned, source_type, etag, sources, create_time, update_time)
-        SELECT actors.store_uid, actors.uid, 1, actors.uid || '-' || n, '/' || n, '', model.content, '',
-               false, model.source_type, '', '{{}}', now(), now()
-        FROM actors, generate_series(1, {entries}) n, memory.entries model WHERE model.uid = {model}
-        RETURNING uid)
-    INSERT INTO memory.embeddings (entry_uid, model_uid, digest, embedding)
-    SELECT entries.uid, model_uid, digest, embedding FROM entries, memory.embeddings WHERE entry_uid = {model};
-    RESET session_replication_role;
-    ANALYZE"""
 
 
 def fact(chance):
@@ -96,9 +77,7 @@ async def search_speed(server, client, db, options):
     print(f"| {options.facts:,} facts, in ms | Search | Embedding | Ratio | After a write | After a restart |")
     print("|---|---|---|---|---|---|")
     alone, found_alone = await measure_searches(server, client, "alone", queries)
-    actors = options.others // (FACTS_PER_ENTRY * ENTRIES_PER_OTHER_ACTOR)
-    model = await db.fetchval("SELECT min(uid) FROM memory.entries")
-    await db.execute(CROWD.format(actors=actors, entries=ENTRIES_PER_OTHER_ACTOR, model=model))
+    await copy_actor(db, STORE, ACTOR, options.others // options.facts)
     await db.execute("CHECKPOINT")
     crowded, found_crowded = await measure_searches(server, client, f"among {options.others:,} others", queries)
     print(f"\nCrowded against alone: {crowded / alone:.2f} times. Same results: {found_alone == found_crowded}.\n")
