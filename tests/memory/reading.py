@@ -17,3 +17,7 @@ async def quotes(api, entry_name):
 
 async def revert_latest(api, store):
     return await api("POST", f"{(await changes(api, store))[0]['name']}:revert")
+
+
+async def facts(api, store, actor="a", **query):
+    return await api.every(f"{store}/facts", "facts", actor_id=actor, **query)

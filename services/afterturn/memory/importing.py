@@ -24,12 +24,14 @@ async def import_facts(actor: LockedActor, request: ImportFactsRequest) -> tuple
     given = [_fact(actor, index, fact) for index, fact in enumerate(request.facts)]
     taken = await facts.taken_ids(actor, [fact.id for fact in given])
     current = [fact for fact in given if fact.state is State.CURRENT]
-    past = {fact.id: fact for fact in given if fact.state is not State.CURRENT and fact.id not in taken}
+    past = {fact.id: fact for fact in given if fact.state is not State.CURRENT}
     old, entry = await _entries(actor, request)
     if missing := Counter(fact.text for fact in current) - Counter(fact_lines.facts(entry.content if entry else "")):
         index = next(index for index, fact in enumerate(given) if fact.text in missing)
         raise InvalidArgument(f"facts[{index}] is current, but is no line of entry.content.")
-    revision = await writes.begin(actor, [old] if old else [])
+    revision = await writes.begin(actor, [old] if old else [], past.keys() if request.overwrite else ())
+    taken -= {fact.id for fact in revision.facts.values() if fact.id in past and fact.state is State.DELETED}
+    past = {fact_id: fact for fact_id, fact in past.items() if fact_id not in taken}
 
     def edit() -> None:
         if entry:
@@ -55,8 +57,9 @@ async def _entries(actor: LockedActor, request: ImportFactsRequest) -> tuple[Ent
 
 def _put(revision: Revision, entry: Entry, given: list[Fact], taken: set[str]) -> None:
     stored: defaultdict[str, deque[Fact]] = defaultdict(deque)
-    for fact in revision.facts.values():
-        stored[fact.text].append(fact)
+    for line in revision.lines.get(entry.entry_id, ()):
+        if line.fact_id:
+            stored[line.text].append(revision.facts[line.fact_id])
     named = []
     for fact in given:
         if stored[fact.text]:

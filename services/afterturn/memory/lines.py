@@ -15,7 +15,7 @@ from afterturn.formats import fact_lines
 _HEADING_CHARS = 100
 _GAP = 1 << 40
 _LAST_POSITION = 1 << 61
-# Lines put between two others take this fraction of the room, since the next ones will mostly follow them.
+# A line put between two others takes only this fraction of the room, since more tend to come to the same place.
 _STEPS_IN_A_GAP = 256
 
 
@@ -111,5 +111,6 @@ def _positions(above: int | None, below: int | None, count: int) -> range | None
         start, step = below - count * _GAP, _GAP
     else:
         step = (below - above) // max(count + 1, _STEPS_IN_A_GAP) or (below - above) // (count + 1)
-        start = above + step
+        # A position off the grid was itself put between two others, so the next lines will come beside it.
+        start = below - count * step if below % _GAP and not above % _GAP else above + step
     return range(start, start + count * step, step) if step and abs(start) < _LAST_POSITION else None

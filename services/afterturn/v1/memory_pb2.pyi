@@ -1475,7 +1475,8 @@ class ImportFactsRequest(_message.Message):
     """The entry's id. Unset: a UUID."""
     overwrite: _builtins.bool
     """If the actor has an entry at that path and session, replace its content, description
-    and pin. Lines that it already has keep their names.
+    and pin. Lines that it already has keep their names. And a past fact takes the place
+    of the actor's deleted one with the same id.
     """
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemoryFact]:
@@ -1656,22 +1657,26 @@ class ListMemoryActorsRequest(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SHOW_PAST_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-stores/{store}`."""
     page_size: _builtins.int
     """Default 10, at most 100."""
     page_token: _builtins.str
     """From the previous page."""
+    show_past: _builtins.bool
+    """Also the actors that have no entries, but superseded or expired facts."""
     def __init__(
         self,
         *,
         parent: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        show_past: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
