@@ -19,6 +19,7 @@ breaking:
     - FILE
   ignore:
     # Internal services, and what we only import.
+    - afterturn/v1/fact_recall.proto
     - afterturn/v1/memory_ledger.proto
     - afterturn/v1/relay.proto
     - afterturn/v1/session_feed.proto

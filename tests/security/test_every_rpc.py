@@ -56,6 +56,9 @@ RULES = [
     (READERS, "GET", "$session/transcript", None),
     (READERS, "GET", "$memory/entries?actor_id=ana", None),
     (READERS, "POST", "$memory/entries:search", {"actor_id": "ana", "query": "text"}),
+    (READERS, "POST", "$sessions/items:search", {"actor_id": "ana", "query": "text"}),
+    (READERS, "POST", "context:build", {"actor_id": "ana", "session_store": "$sessions"}),
+    (READERS, "POST", "context:build", {"actor_id": "ana", "memory_store": "$memory"}),
     (READERS, "GET", "$entry", None),
     (READERS, "GET", "$entry/facts", None),
     (READERS, "GET", "$memory/facts?actor_id=ana", None),
@@ -97,7 +100,7 @@ RULES = [
     (MANAGERS, "DELETE", "$sessions", None),
     (MANAGERS, "DELETE", "$memory", None),
 ]
-INTERNAL_SERVICES = {"SessionFeed", "MemoryLedger"}
+INTERNAL_SERVICES = {"SessionFeed", "MemoryLedger", "FactRecall"}
 
 
 @pytest.fixture
@@ -105,7 +108,8 @@ async def world(api):
     """A token for each kind of caller, and the names that the rules refer to."""
     principals = {kind: await api.principal() for kind in ("stranger", "reader", "writer", "owner", "spare")}
     owner = principals["owner"][1]
-    sessions, memory, spare_memory = await owner.session_store(), await owner.memory_store(), await owner.memory_store()
+    sessions = await owner.session_store(searchable=True)
+    memory, spare_memory = await owner.memory_store(), await owner.memory_store()
     for store in (sessions, memory, spare_memory):
         await owner.grant(store, principals["reader"][0], "READ")
         await owner.grant(store, principals["writer"][0], "WRITE")

@@ -94,8 +94,8 @@ class Api:
     async def grant(self, store, principal, permission):
         await self("POST", f"{store}/permissions:grant", {"principal": principal, "permission": permission})
 
-    async def session_store(self):
-        return (await self("POST", "session-stores", session_store_id=unique("s")))["name"]
+    async def session_store(self, **fields):
+        return (await self("POST", "session-stores", fields, session_store_id=unique("s")))["name"]
 
     async def memory_store(self):
         return (await self("POST", "memory-stores", managed_memory_store_id=unique("m")))["name"]

@@ -15,7 +15,7 @@ def given(**flags: object) -> dict[str, object]:
 
 
 def serve(
-    roles: Annotated[list[str], typer.Argument(help="Any of: sessions, memory, pipelines, worker, gateway.")],
+    roles: Annotated[list[str], typer.Argument(help="Any of: sessions, memory, recall, pipelines, worker, gateway.")],
     host: Host = None,
     port: Port = None,
     grpc_port: GrpcPort = None,

@@ -13,7 +13,7 @@ import asyncpg
 from afterturn.db.database import Database, Queryable
 from afterturn.errors import SetupError
 
-SCHEMAS = ("access", "sessions", "memory", "pipelines")
+SCHEMAS = ("access", "sessions", "memory", "recall", "pipelines")
 
 # One lock for all schemas: extensions are shared between them.
 _LOCK = 0x61667465727475

@@ -71,6 +71,7 @@ async def local_stack(data_dir: Path, settings: ServerSettings) -> AsyncIterator
             "internal_token": SecretStr(internal_token),
             "grpc_socket": sessions_socket,
             "memory_address": f"unix:{sockets / SOCKET}",
+            "recall_address": None,
             "pipelines_address": f"unix:{sockets / SOCKET}",
         }
         runtime = await stack.enter_async_context(serving(("gateway", "sessions"), settings.model_copy(update=wiring)))
@@ -78,6 +79,7 @@ async def local_stack(data_dir: Path, settings: ServerSettings) -> AsyncIterator
             "AFTERTURN_DATABASE_URL": database_url,
             "AFTERTURN_ADMIN_TOKEN": "",
             "AFTERTURN_INTERNAL_TOKEN": internal_token,
+            "AFTERTURN_RECALL_ADDRESS": "",
             "AFTERTURN_SESSIONS_ADDRESS": f"unix:{sessions_socket}",
         }
         settle_heap()

@@ -11,6 +11,7 @@ from afterturn.memory.handlers.entries import EntryHandlers
 from afterturn.memory.handlers.facts import FactHandlers
 from afterturn.memory.handlers.history import HistoryHandlers
 from afterturn.memory.handlers.ledger import LedgerHandlers
+from afterturn.memory.handlers.recall import RecallHandlers
 from afterturn.memory.handlers.search import SearchHandlers
 from afterturn.memory.handlers.stores import StoreHandlers
 from afterturn.memory.ledger.layout import Layouts
@@ -18,7 +19,7 @@ from afterturn.memory.retention import RetentionSettings, remove_old_changes
 from afterturn.memory.search.engine import open_search
 from afterturn.rpc.names import MEMORY_STORES
 from afterturn.server.runtime import Runtime
-from afterturn.v1 import memory_ledger_pb2, memory_pb2
+from afterturn.v1 import fact_recall_pb2, memory_ledger_pb2, memory_pb2
 
 
 @asynccontextmanager
@@ -40,6 +41,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         layouts = Layouts(db)
         ledger = LedgerHandlers(db, stores, search, layouts)
         runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger)
+        runtime.router.add(fact_recall_pb2.DESCRIPTOR.services_by_name["FactRecall"], RecallHandlers(stores, search))
         runtime.repeat(layouts.count_all, seconds=5)
         runtime.repeat(partial(expire_all, db), seconds=5)
         if retention_days:

@@ -3,16 +3,19 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 import numpy as np
 from prometheus_client import Counter
+from threadpoolctl import threadpool_limits
 
 from afterturn.errors import Unavailable
-from afterturn.search.embedding.embedder import Embedder
+from afterturn.search.embedding.embedder import Embedder, open_embedder
 from afterturn.search.embedding.settings import EmbeddingSettings
 from afterturn.search.embedding.vectors import Floats, Halves
+from afterturn.search.index import Query
 
 Key = TypeVar("Key")
 
@@ -46,16 +49,8 @@ class Encoder:
     async def passages(self, texts: Sequence[str]) -> Floats:
         return await self._embed([self._settings.embedding_document_prefix + text for text in texts])
 
-    async def query(self, text: str) -> Floats | None:
-        """None while the embedder is down."""
-        if time.monotonic() >= self._resting_until:
-            try:
-                return await self._embed_promptly(self._settings.embedding_query_prefix + text[:MAX_QUERY_CHARS])
-            except Unavailable as error:
-                self._resting_until = time.monotonic() + REST_SECONDS
-                log.warning("searching by keywords alone", extra={"cause": str(error)})
-        KEYWORD_FALLBACKS.inc()
-        return None
+    async def query(self, text: str) -> Query:
+        return Query(text, await self._query_vector(text), self.weight(text))
 
     async def catch_up(self, texts: Mapping[Key, str]) -> dict[Key, Halves]:
         """The passages' vectors by their keys, or none if they cannot be had at once."""
@@ -73,6 +68,17 @@ class Encoder:
         fluency = self._embedder.fluency(text[:MAX_QUERY_CHARS])
         return float(np.interp(fluency, (NOISE_FLUENCY, FULL_FLUENCY), (0, MEANING_WEIGHT)))
 
+    async def _query_vector(self, text: str) -> Floats | None:
+        """None while the embedder is down."""
+        if time.monotonic() >= self._resting_until:
+            try:
+                return await self._embed_promptly(self._settings.embedding_query_prefix + text[:MAX_QUERY_CHARS])
+            except Unavailable as error:
+                self._resting_until = time.monotonic() + REST_SECONDS
+                log.warning("searching by keywords alone", extra={"cause": str(error)})
+        KEYWORD_FALLBACKS.inc()
+        return None
+
     async def _embed_promptly(self, text: str) -> Floats:
         try:
             async with asyncio.timeout(self._settings.embedding_query_timeout_seconds):
@@ -87,3 +93,12 @@ class Encoder:
         if vectors.shape[1] != self._dimension:
             raise Unavailable("The embedder's dimension has changed. Restart to embed everything again.")
         return vectors
+
+
+@asynccontextmanager
+async def open_encoder() -> AsyncIterator[Encoder]:
+    settings = EmbeddingSettings.load()
+    # The matrices are small, and BLAS's own threads would spin on the cores that serve requests.
+    threadpool_limits(1, "blas")
+    async with open_embedder(settings) as embedder:
+        yield Encoder(embedder, settings)

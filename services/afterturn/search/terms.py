@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise
@@ -16,6 +17,8 @@ _UNSPACED = (
 _WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")
 _TOKEN = re.compile(rf"(?P<run>[{_UNSPACED}]+)|{_WORD.pattern}(?:[-_./:@#\\]+{_WORD.pattern})*")
 _IDENTIFIER_SIGN = re.compile(r"[\d_./@\\]")
+_LATIN_WORD = re.compile("[A-Za-z0-9]+")
+_HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ISO_DATE = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0655]")
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -34,7 +37,7 @@ _STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 def terms(text: str, *, skip: frozenset[str] = frozenset()) -> list[str]:
     """Word stems, and characters of unspaced scripts. Pairs record the order within a path or a run."""
     found: list[str] = []
-    for token in _TOKEN.finditer(_fold(text)):
+    for token in _TOKEN.finditer(_fold(" ".join([text, *_humps(text)]))):
         parts = list(token[0]) if token["run"] else _WORD.findall(token[0])
         found += (term for part in parts if part not in skip for term in _forms(part))
         found += (f"{first} {second}" for first, second in pairwise(parts))
@@ -63,6 +66,13 @@ def spoken_dates(text: str) -> str:
         ordinal = "th" if 11 <= day.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
         spoken.append(f"{day.day} {day.day}{ordinal} {_MONTHS.split()[day.month - 1]} {day.month}月 {day.year}")
     return " ".join(spoken)
+
+
+def _humps(text: str) -> Iterator[str]:
+    """The words that each camelCase name is made of."""
+    for word in _LATIN_WORD.findall(text) if _HUMP.search(text) else ():
+        if len(parts := _HUMP.split(word)) > 1:
+            yield from parts
 
 
 def _fold(text: str) -> str:

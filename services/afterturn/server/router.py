@@ -28,6 +28,8 @@ ROLE_OF_SERVICE = {
     "SessionFeed": "sessions",
     "MemoryStore": "memory",
     "MemoryLedger": "memory",
+    "FactRecall": "memory",
+    "Recall": "recall",
     "MemoryPipeline": "pipelines",
 }
 
@@ -91,6 +93,9 @@ class Router:
             level = logging.DEBUG if status == "OK" else logging.INFO
             if log.isEnabledFor(level):
                 log.log(level, "call", extra={"method": method.name, "status": status, "seconds": round(seconds, 6)})
+
+    def reaches(self, role: str) -> bool:
+        return any(ROLE_OF_SERVICE[method.service.name] == role for method in self._targets)
 
     def _target(self, method: Method) -> Target:
         if target := self._targets.get(method):

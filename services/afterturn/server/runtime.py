@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from typing import Any, TypeVar
 
 from afterturn.access.authenticator import Authenticator
 from afterturn.db import migrations
@@ -14,6 +15,8 @@ from afterturn.rpc.capacity import Capacity
 from afterturn.server.asgi import App
 from afterturn.server.router import Router
 from afterturn.server.settings import ServerSettings
+
+Resource = TypeVar("Resource")
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,9 @@ class Runtime:
         self.draining = False
         # Set when a background task has died, and the process should end.
         self.failed = asyncio.Event()
+        # Closes what `open_once` has opened.
+        self.shared = AsyncExitStack()
+        self._opened: dict[object, Any] = {}
         self._tasks: set[asyncio.Task[object]] = set()
 
     @property
@@ -44,6 +50,13 @@ class Runtime:
 
     async def migrate(self, schema: str) -> None:
         await (migrations.migrate if self.settings.auto_migrate else migrations.require_migrated)(self.db, schema)
+
+    async def open_once(self, opener: Callable[[], AbstractAsyncContextManager[Resource]]) -> Resource:
+        """For what several roles need and is too large to have twice, such as a model."""
+        if opener not in self._opened:
+            self._opened[opener] = await self.shared.enter_async_context(opener())
+        resource: Resource = self._opened[opener]
+        return resource
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         """Runs in the background until the process stops. If it raises, the process ends."""

@@ -25,6 +25,7 @@ from afterturn.telemetry import tracing
 ROLES = {
     "sessions": "afterturn.sessions.role",
     "memory": "afterturn.memory.role",
+    "recall": "afterturn.recall.role",
     "pipelines": "afterturn.pipelines.role",
     "worker": "afterturn.pipelines.worker.role",
     "gateway": "afterturn_gateway.role",
@@ -35,15 +36,19 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def serving(roles: Collection[str], settings: ServerSettings) -> AsyncIterator[Runtime]:
+    name = "-".join(["afterturn", *roles])
+    if "memory" in roles and not settings.recall_address:
+        roles = dict.fromkeys([*roles, "recall"])
     addresses = _remote_addresses(roles, settings)
     for port, flag in ((settings.port, "--port"), (settings.grpc_port, "--grpc-port")):
         if port:
             # A busy port is reported before any slow start.
             listen(settings.host, port, flag).close()
     async with AsyncExitStack() as stack:
-        stack.enter_context(tracing.exporting("-".join(["afterturn", *roles])))
+        stack.enter_context(tracing.exporting(name))
         db = await stack.enter_async_context(open_database(settings)) if set(roles) != {"gateway"} else None
         runtime = Runtime(settings, db)
+        stack.push_async_callback(runtime.shared.aclose)
         stack.push_async_callback(runtime.cancel_tasks)
         if db:
             await runtime.migrate("access")
@@ -106,12 +111,13 @@ def _remote_addresses(roles: Collection[str], settings: ServerSettings) -> dict[
     configured = {
         "sessions": settings.sessions_address,
         "memory": settings.memory_address,
+        "recall": settings.recall_address or settings.memory_address,
         "pipelines": settings.pipelines_address,
     }
     addresses = {role: address for role, address in configured.items() if address and role not in roles}
     if set(roles) == {"gateway"} and not addresses:
         raise SetupError("Set AFTERTURN_SESSIONS_ADDRESS, AFTERTURN_MEMORY_ADDRESS and AFTERTURN_PIPELINES_ADDRESS.")
-    if "pipelines" in roles or "worker" in roles:
+    if {"pipelines", "worker"} & set(roles) or ("recall" in roles and "memory" not in roles):
         for role in sorted({"sessions", "memory"} - set(roles)):
             if role not in addresses or not settings.internal_token:
                 raise SetupError(f"Set AFTERTURN_{role.upper()}_ADDRESS and AFTERTURN_INTERNAL_TOKEN to reach {role}.")

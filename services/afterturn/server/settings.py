@@ -27,6 +27,8 @@ class ServerSettings(OidcSettings):
 
     sessions_address: str | None = None
     memory_address: str | None = None
+    # Unset, the `memory` role serves Recall too.
+    recall_address: str | None = None
     pipelines_address: str | None = None
 
     tls_cert_file: FilePath | None = None

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from afterturn.db.database import Database
 from afterturn.environment import Environment
+from afterturn.sessions.queries import searching
 
 _RECEIPT_AGE = timedelta(hours=24)
 
@@ -34,6 +35,7 @@ class RetentionSettings(Environment):
 async def sweep(db: Database, settings: RetentionSettings) -> None:
     for statement in _OLD_RECEIPTS:
         await _until_done(db, statement, _RECEIPT_AGE)
+    await searching.delete_unwanted_removals(db)
     if settings.session_retention_days:
         await _until_done(db, _IDLE_SESSIONS, timedelta(days=settings.session_retention_days))
 

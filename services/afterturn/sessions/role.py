@@ -1,4 +1,4 @@
-"""The role `sessions`: SessionStore, the feed behind pipelines, and Principals."""
+"""The role `sessions`: SessionStore, the feed behind pipelines and Recall, and Principals."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +11,7 @@ from afterturn.server.runtime import Runtime
 from afterturn.sessions import retention
 from afterturn.sessions.handlers.feed import FeedHandlers
 from afterturn.sessions.handlers.items import ItemHandlers
+from afterturn.sessions.handlers.search_feed import SearchFeedHandlers
 from afterturn.sessions.handlers.sessions import SessionHandlers
 from afterturn.sessions.handlers.stores import StoreHandlers
 from afterturn.sessions.write_locks import WriteLocks
@@ -25,11 +26,15 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     locks = WriteLocks(runtime.settings.database_pool_size)
     router.add(
         sessions_pb2.DESCRIPTOR.services_by_name["SessionStore"],
-        StoreHandlers(stores),
+        StoreHandlers(db, stores),
         SessionHandlers(db, stores, locks),
         ItemHandlers(db, stores, locks),
     )
-    router.add(session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"], FeedHandlers(db, stores))
+    router.add(
+        session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"],
+        FeedHandlers(db, stores),
+        SearchFeedHandlers(db, stores),
+    )
     router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(db))
     runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)
     yield

@@ -32,6 +32,8 @@ class FeedSession(_message.Message):
     COPIED_SEQ_FIELD_NUMBER: _builtins.int
     LAST_ACTIVITY_TIME_FIELD_NUMBER: _builtins.int
     TIME_ZONE_FIELD_NUMBER: _builtins.int
+    ITEM_COUNT_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
     uid: _builtins.int
     """Never used again."""
     name: _builtins.str
@@ -44,6 +46,10 @@ class FeedSession(_message.Message):
     """In a fork, items up to this one are copies of the source's."""
     time_zone: _builtins.str
     """An IANA name. Empty if the session has none."""
+    item_count: _builtins.int
+    """How many items it holds."""
+    stamp: _builtins.int
+    """Differs between any two states of its items, also if the database goes back in time."""
     @_builtins.property
     def last_activity_time(self) -> _timestamp_pb2.Timestamp:
         """When it was last appended to, popped or cleared."""
@@ -58,10 +64,12 @@ class FeedSession(_message.Message):
         copied_seq: _builtins.int = ...,
         last_activity_time: _timestamp_pb2.Timestamp | None = ...,
         time_zone: _builtins.str = ...,
+        item_count: _builtins.int = ...,
+        stamp: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_activity_time", b"last_activity_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "copied_seq", b"copied_seq", "last_activity_time", b"last_activity_time", "last_seq", b"last_seq", "name", b"name", "time_zone", b"time_zone", "uid", b"uid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "copied_seq", b"copied_seq", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "last_seq", b"last_seq", "name", b"name", "stamp", b"stamp", "time_zone", b"time_zone", "uid", b"uid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -216,6 +224,7 @@ class ListChangedSessionsRequest(_message.Message):
     FILTER_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITH_COPIES_FIELD_NUMBER: _builtins.int
     store: _builtins.str
     """`session-stores/{store}`."""
     store_uid: _builtins.int
@@ -228,6 +237,8 @@ class ListChangedSessionsRequest(_message.Message):
     """Default 10, at most 5,000."""
     page_token: _builtins.str
     """From the previous page."""
+    with_copies: _builtins.bool
+    """Also list forks that have no item of their own."""
     def __init__(
         self,
         *,
@@ -237,10 +248,11 @@ class ListChangedSessionsRequest(_message.Message):
         filter: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        with_copies: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "store", b"store", "store_uid", b"store_uid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "store", b"store", "store_uid", b"store_uid", "with_copies", b"with_copies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -253,10 +265,13 @@ class ListChangedSessionsResponse(_message.Message):
     SESSIONS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     NEXT_CURSOR_FIELD_NUMBER: _builtins.int
+    RESTARTED_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Set when more remain."""
     next_cursor: _builtins.str
     """On the last page: where the next listing begins."""
+    restarted: _builtins.bool
+    """On the first page: whether the cursor was of no use, so that every session is listed."""
     @_builtins.property
     def sessions(self) -> _containers.RepeatedCompositeFieldContainer[Global___FeedSession]:
         """One page. Sessions that never had an item of their own are left out."""
@@ -267,10 +282,11 @@ class ListChangedSessionsResponse(_message.Message):
         sessions: _abc.Iterable[Global___FeedSession] | None = ...,
         next_page_token: _builtins.str = ...,
         next_cursor: _builtins.str = ...,
+        restarted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_cursor", b"next_cursor", "next_page_token", b"next_page_token", "sessions", b"sessions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_cursor", b"next_cursor", "next_page_token", b"next_page_token", "restarted", b"restarted", "sessions", b"sessions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -288,6 +304,7 @@ class ReadItemsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     CONTEXT_SIZE_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
+    WITH_LAST_KEPT_FIELD_NUMBER: _builtins.int
     store: _builtins.str
     """`session-stores/{store}`."""
     store_uid: _builtins.int
@@ -304,6 +321,8 @@ class ReadItemsRequest(_message.Message):
     """Also return this many of the items up to `after_seq`: at most 20, and none over 256 KiB."""
     filter: _builtins.str
     """As in ListSessions."""
+    with_last_kept: _builtins.bool
+    """Also return `last_kept`."""
     def __init__(
         self,
         *,
@@ -315,10 +334,11 @@ class ReadItemsRequest(_message.Message):
         page_size: _builtins.int = ...,
         context_size: _builtins.int = ...,
         filter: _builtins.str = ...,
+        with_last_kept: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "context_size", b"context_size", "filter", b"filter", "page_size", b"page_size", "session_uid", b"session_uid", "store", b"store", "store_uid", b"store_uid", "through_seq", b"through_seq"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "context_size", b"context_size", "filter", b"filter", "page_size", b"page_size", "session_uid", b"session_uid", "store", b"store", "store_uid", b"store_uid", "through_seq", b"through_seq", "with_last_kept", b"with_last_kept"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,6 +352,7 @@ class ReadItemsResponse(_message.Message):
     CONTEXT_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
+    LAST_KEPT_FIELD_NUMBER: _builtins.int
     more: _builtins.bool
     """Whether the range holds more."""
     @_builtins.property
@@ -346,6 +367,10 @@ class ReadItemsResponse(_message.Message):
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___FeedItem]:
         """The range, or its beginning."""
 
+    @_builtins.property
+    def last_kept(self) -> Global___FeedItem:
+        """The seq, position and create time of the last item up to `after_seq` that is still there."""
+
     def __init__(
         self,
         *,
@@ -353,11 +378,272 @@ class ReadItemsResponse(_message.Message):
         context: _abc.Iterable[Global___FeedItem] | None = ...,
         items: _abc.Iterable[Global___FeedItem] | None = ...,
         more: _builtins.bool = ...,
+        last_kept: Global___FeedItem | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["session", b"session"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_kept", b"last_kept", "session", b"session"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "items", b"items", "more", b"more", "session", b"session"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "items", b"items", "last_kept", b"last_kept", "more", b"more", "session", b"session"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadItemsResponse: _TypeAlias = ReadItemsResponse  # noqa: Y015
+
+@_typing.final
+class ListChangedStoresRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STORE_UIDS_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    """From an earlier answer. Unset, or from another database server: all have changed."""
+    @_builtins.property
+    def store_uids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Which stores."""
+
+    def __init__(
+        self,
+        *,
+        store_uids: _abc.Iterable[_builtins.int] | None = ...,
+        cursor: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "store_uids", b"store_uids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChangedStoresRequest: _TypeAlias = ListChangedStoresRequest  # noqa: Y015
+
+@_typing.final
+class ListChangedStoresResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGED_STORE_UIDS_FIELD_NUMBER: _builtins.int
+    GONE_STORE_UIDS_FIELD_NUMBER: _builtins.int
+    NEXT_CURSOR_FIELD_NUMBER: _builtins.int
+    next_cursor: _builtins.str
+    """For the next call."""
+    @_builtins.property
+    def changed_store_uids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those with a session that was appended to, forked or relabelled since the cursor."""
+
+    @_builtins.property
+    def gone_store_uids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those that were deleted."""
+
+    def __init__(
+        self,
+        *,
+        changed_store_uids: _abc.Iterable[_builtins.int] | None = ...,
+        gone_store_uids: _abc.Iterable[_builtins.int] | None = ...,
+        next_cursor: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_store_uids", b"changed_store_uids", "gone_store_uids", b"gone_store_uids", "next_cursor", b"next_cursor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChangedStoresResponse: _TypeAlias = ListChangedStoresResponse  # noqa: Y015
+
+@_typing.final
+class Removal(_message.Message):
+    """A pop, a clear or a session's deletion."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UID_FIELD_NUMBER: _builtins.int
+    STORE_UID_FIELD_NUMBER: _builtins.int
+    SESSION_UID_FIELD_NUMBER: _builtins.int
+    WHOLE_SESSION_FIELD_NUMBER: _builtins.int
+    uid: _builtins.int
+    """Tells it from others in the store."""
+    store_uid: _builtins.int
+    """The store."""
+    session_uid: _builtins.int
+    """The session."""
+    whole_session: _builtins.bool
+    """Whether the session itself is gone."""
+    def __init__(
+        self,
+        *,
+        uid: _builtins.int = ...,
+        store_uid: _builtins.int = ...,
+        session_uid: _builtins.int = ...,
+        whole_session: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["session_uid", b"session_uid", "store_uid", b"store_uid", "uid", b"uid", "whole_session", b"whole_session"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Removal: _TypeAlias = Removal  # noqa: Y015
+
+@_typing.final
+class ListSearchableStoresRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDLED_REMOVALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def handled_removals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Removal]:
+        """From an earlier answer."""
+
+    def __init__(
+        self,
+        *,
+        handled_removals: _abc.Iterable[Global___Removal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["handled_removals", b"handled_removals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSearchableStoresRequest: _TypeAlias = ListSearchableStoresRequest  # noqa: Y015
+
+@_typing.final
+class ListSearchableStoresResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Store(_message.Message):
+        """A searchable store."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        UID_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        ENABLE_TIME_FIELD_NUMBER: _builtins.int
+        uid: _builtins.int
+        """Never used again."""
+        name: _builtins.str
+        """The resource name."""
+        @_builtins.property
+        def enable_time(self) -> _timestamp_pb2.Timestamp:
+            """Since when it is searchable. Removals from before then may not be listed."""
+
+        def __init__(
+            self,
+            *,
+            uid: _builtins.int = ...,
+            name: _builtins.str = ...,
+            enable_time: _timestamp_pb2.Timestamp | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["enable_time", b"enable_time"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["enable_time", b"enable_time", "name", b"name", "uid", b"uid"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    STORES_FIELD_NUMBER: _builtins.int
+    REMOVALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def stores(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListSearchableStoresResponse.Store]:
+        """All of them."""
+
+    @_builtins.property
+    def removals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Removal]:
+        """Empty when none is left."""
+
+    def __init__(
+        self,
+        *,
+        stores: _abc.Iterable[Global___ListSearchableStoresResponse.Store] | None = ...,
+        removals: _abc.Iterable[Global___Removal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["removals", b"removals", "stores", b"stores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSearchableStoresResponse: _TypeAlias = ListSearchableStoresResponse  # noqa: Y015
+
+@_typing.final
+class DescribeActorRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STORE_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    SESSION_ID_FIELD_NUMBER: _builtins.int
+    KNOWN_STAMP_FIELD_NUMBER: _builtins.int
+    store: _builtins.str
+    """`session-stores/{store}`."""
+    actor_id: _builtins.str
+    """Whose sessions."""
+    session_id: _builtins.str
+    """One of them to look up. It need not exist."""
+    known_stamp: _builtins.str
+    """From an earlier answer. If it still holds, the lists are left out."""
+    def __init__(
+        self,
+        *,
+        store: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+        session_id: _builtins.str = ...,
+        known_stamp: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "known_stamp", b"known_stamp", "session_id", b"session_id", "store", b"store"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeActorRequest: _TypeAlias = DescribeActorRequest  # noqa: Y015
+
+@_typing.final
+class DescribeActorResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STORE_UID_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
+    SESSION_UID_FIELD_NUMBER: _builtins.int
+    ITEM_COUNT_FIELD_NUMBER: _builtins.int
+    SESSION_UIDS_FIELD_NUMBER: _builtins.int
+    STAMPS_FIELD_NUMBER: _builtins.int
+    ITEM_COUNTS_FIELD_NUMBER: _builtins.int
+    REMOVED_COUNTS_FIELD_NUMBER: _builtins.int
+    store_uid: _builtins.int
+    """The store's uid."""
+    stamp: _builtins.str
+    """Differs whenever the lists do."""
+    session_uid: _builtins.int
+    """The uid of the session that was named, or 0."""
+    item_count: _builtins.int
+    """How many items that one holds."""
+    @_builtins.property
+    def session_uids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Every session of the actor."""
+
+    @_builtins.property
+    def stamps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each, its stamp as in FeedSession."""
+
+    @_builtins.property
+    def item_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each, how many items it holds."""
+
+    @_builtins.property
+    def removed_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each, how many were ever popped or cleared."""
+
+    def __init__(
+        self,
+        *,
+        store_uid: _builtins.int = ...,
+        stamp: _builtins.str = ...,
+        session_uid: _builtins.int = ...,
+        item_count: _builtins.int = ...,
+        session_uids: _abc.Iterable[_builtins.int] | None = ...,
+        stamps: _abc.Iterable[_builtins.int] | None = ...,
+        item_counts: _abc.Iterable[_builtins.int] | None = ...,
+        removed_counts: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["item_count", b"item_count", "item_counts", b"item_counts", "removed_counts", b"removed_counts", "session_uid", b"session_uid", "session_uids", b"session_uids", "stamp", b"stamp", "stamps", b"stamps", "store_uid", b"store_uid"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeActorResponse: _TypeAlias = DescribeActorResponse  # noqa: Y015

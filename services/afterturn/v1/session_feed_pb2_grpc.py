@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class SessionFeedStub(object):
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     def __init__(self, channel):
@@ -51,11 +52,27 @@ class SessionFeedStub(object):
                 request_serializer=afterturn_dot_v1_dot_session__feed__pb2.ReadItemsRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ReadItemsResponse.FromString,
                 _registered_method=True)
+        self.ListChangedStores = channel.unary_unary(
+                '/afterturn.v1.SessionFeed/ListChangedStores',
+                request_serializer=afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresResponse.FromString,
+                _registered_method=True)
+        self.ListSearchableStores = channel.unary_unary(
+                '/afterturn.v1.SessionFeed/ListSearchableStores',
+                request_serializer=afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresResponse.FromString,
+                _registered_method=True)
+        self.DescribeActor = channel.unary_unary(
+                '/afterturn.v1.SessionFeed/DescribeActor',
+                request_serializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.FromString,
+                _registered_method=True)
 
 
 class SessionFeedServicer(object):
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     def OpenFeed(self, request, context):
@@ -80,6 +97,29 @@ class SessionFeedServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListChangedStores(self, request, context):
+        """Says which stores ListChangedSessions has something new for. Only for a role on its
+        own business.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSearchableStores(self, request, context):
+        """Lists the searchable stores, and some of what has been removed from them. A removal
+        is listed until it is reported as handled. Only for a role on its own business.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeActor(self, request, context):
+        """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SessionFeedServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -98,6 +138,21 @@ def add_SessionFeedServicer_to_server(servicer, server):
                     request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ReadItemsRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_session__feed__pb2.ReadItemsResponse.SerializeToString,
             ),
+            'ListChangedStores': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChangedStores,
+                    request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresResponse.SerializeToString,
+            ),
+            'ListSearchableStores': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSearchableStores,
+                    request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresResponse.SerializeToString,
+            ),
+            'DescribeActor': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeActor,
+                    request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'afterturn.v1.SessionFeed', rpc_method_handlers)
@@ -107,8 +162,9 @@ def add_SessionFeedServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class SessionFeed(object):
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     @staticmethod
@@ -182,6 +238,87 @@ class SessionFeed(object):
             '/afterturn.v1.SessionFeed/ReadItems',
             afterturn_dot_v1_dot_session__feed__pb2.ReadItemsRequest.SerializeToString,
             afterturn_dot_v1_dot_session__feed__pb2.ReadItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChangedStores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionFeed/ListChangedStores',
+            afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresRequest.SerializeToString,
+            afterturn_dot_v1_dot_session__feed__pb2.ListChangedStoresResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSearchableStores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionFeed/ListSearchableStores',
+            afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresRequest.SerializeToString,
+            afterturn_dot_v1_dot_session__feed__pb2.ListSearchableStoresResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeActor(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionFeed/DescribeActor',
+            afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.SerializeToString,
+            afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.FromString,
             options,
             channel_credentials,
             insecure,

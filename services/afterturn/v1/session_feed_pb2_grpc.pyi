@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class SessionFeedStub:
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     @_typing.overload
@@ -43,11 +44,22 @@ class SessionFeedStub:
     """
     ReadItems: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.ReadItemsRequest, _session_feed_pb2.ReadItemsResponse]
     """Reads a range of one session's items, oldest first, up to about 3 MiB."""
+    ListChangedStores: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.ListChangedStoresRequest, _session_feed_pb2.ListChangedStoresResponse]
+    """Says which stores ListChangedSessions has something new for. Only for a role on its
+    own business.
+    """
+    ListSearchableStores: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.ListSearchableStoresRequest, _session_feed_pb2.ListSearchableStoresResponse]
+    """Lists the searchable stores, and some of what has been removed from them. A removal
+    is listed until it is reported as handled. Only for a role on its own business.
+    """
+    DescribeActor: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.DescribeActorRequest, _session_feed_pb2.DescribeActorResponse]
+    """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
 
 @_typing.type_check_only
 class SessionFeedAsyncStub(SessionFeedStub):
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -59,10 +71,21 @@ class SessionFeedAsyncStub(SessionFeedStub):
     """
     ReadItems: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.ReadItemsRequest, _session_feed_pb2.ReadItemsResponse]  # type: ignore[assignment]
     """Reads a range of one session's items, oldest first, up to about 3 MiB."""
+    ListChangedStores: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.ListChangedStoresRequest, _session_feed_pb2.ListChangedStoresResponse]  # type: ignore[assignment]
+    """Says which stores ListChangedSessions has something new for. Only for a role on its
+    own business.
+    """
+    ListSearchableStores: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.ListSearchableStoresRequest, _session_feed_pb2.ListSearchableStoresResponse]  # type: ignore[assignment]
+    """Lists the searchable stores, and some of what has been removed from them. A removal
+    is listed until it is reported as handled. Only for a role on its own business.
+    """
+    DescribeActor: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.DescribeActorRequest, _session_feed_pb2.DescribeActorResponse]  # type: ignore[assignment]
+    """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
 
 class SessionFeedServicer(metaclass=_abc_1.ABCMeta):
-    """What pipelines read sessions through. Internal: it needs the internal token, and
-    READ on the store for the principal that the caller acts for.
+    """What pipelines and Recall read sessions through. Internal: it needs the internal token,
+    and READ on the store for the principal that the caller acts for. A role on its own
+    business may read the stores that are searchable.
     """
 
     @_abc_1.abstractmethod
@@ -90,5 +113,33 @@ class SessionFeedServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_session_feed_pb2.ReadItemsResponse, _abc.Awaitable[_session_feed_pb2.ReadItemsResponse]]:
         """Reads a range of one session's items, oldest first, up to about 3 MiB."""
+
+    @_abc_1.abstractmethod
+    def ListChangedStores(
+        self,
+        request: _session_feed_pb2.ListChangedStoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_session_feed_pb2.ListChangedStoresResponse, _abc.Awaitable[_session_feed_pb2.ListChangedStoresResponse]]:
+        """Says which stores ListChangedSessions has something new for. Only for a role on its
+        own business.
+        """
+
+    @_abc_1.abstractmethod
+    def ListSearchableStores(
+        self,
+        request: _session_feed_pb2.ListSearchableStoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_session_feed_pb2.ListSearchableStoresResponse, _abc.Awaitable[_session_feed_pb2.ListSearchableStoresResponse]]:
+        """Lists the searchable stores, and some of what has been removed from them. A removal
+        is listed until it is reported as handled. Only for a role on its own business.
+        """
+
+    @_abc_1.abstractmethod
+    def DescribeActor(
+        self,
+        request: _session_feed_pb2.DescribeActorRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_session_feed_pb2.DescribeActorResponse, _abc.Awaitable[_session_feed_pb2.DescribeActorResponse]]:
+        """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
 
 def add_SessionFeedServicer_to_server(servicer: SessionFeedServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -89,6 +89,7 @@ class ManagedSessionStore(_message.Message):
     CREATOR_USER_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     UPDATE_TIME_FIELD_NUMBER: _builtins.int
+    SEARCHABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`session-stores/{store}`."""
     session_store_id: _builtins.str
@@ -99,6 +100,10 @@ class ManagedSessionStore(_message.Message):
     """What the store is for."""
     creator_user_id: _builtins.str
     """The creator's name."""
+    searchable: _builtins.bool
+    """Whether Recall can search its conversations. Turning it on indexes what is there, and
+    turning it off deletes the index.
+    """
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Labels. They group and filter, and give no access."""
@@ -122,10 +127,11 @@ class ManagedSessionStore(_message.Message):
         creator_user_id: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         update_time: _timestamp_pb2.Timestamp | None = ...,
+        searchable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "creator_user_id", b"creator_user_id", "description", b"description", "metadata", b"metadata", "name", b"name", "session_store_id", b"session_store_id", "session_store_name", b"session_store_name", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "creator_user_id", b"creator_user_id", "description", b"description", "metadata", b"metadata", "name", b"name", "searchable", b"searchable", "session_store_id", b"session_store_id", "session_store_name", b"session_store_name", "update_time", b"update_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

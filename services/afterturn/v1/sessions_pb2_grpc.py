@@ -176,7 +176,7 @@ class SessionStoreServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def UpdateSessionStore(self, request, context):
-        """Changes a store's description or metadata. For its creator or an admin.
+        """Changes a store's description, metadata or `searchable`. For its creator or an admin.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

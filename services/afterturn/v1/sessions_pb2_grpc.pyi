@@ -46,7 +46,7 @@ class SessionStoreStub:
     ListSessionStores: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionStoresRequest, _sessions_pb2.ListSessionStoresResponse]
     """Lists stores by id. Open to every principal."""
     UpdateSessionStore: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.UpdateSessionStoreRequest, _sessions_pb2.ManagedSessionStore]
-    """Changes a store's description or metadata. For its creator or an admin."""
+    """Changes a store's description, metadata or `searchable`. For its creator or an admin."""
     DeleteSessionStore: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.DeleteSessionStoreRequest, _empty_pb2.Empty]
     """Deletes a store with its sessions, items and grants, and frees its id. Memory
     made from it stays. For its creator or an admin.
@@ -108,7 +108,7 @@ class SessionStoreAsyncStub(SessionStoreStub):
     ListSessionStores: _aio.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionStoresRequest, _sessions_pb2.ListSessionStoresResponse]  # type: ignore[assignment]
     """Lists stores by id. Open to every principal."""
     UpdateSessionStore: _aio.UnaryUnaryMultiCallable[_sessions_pb2.UpdateSessionStoreRequest, _sessions_pb2.ManagedSessionStore]  # type: ignore[assignment]
-    """Changes a store's description or metadata. For its creator or an admin."""
+    """Changes a store's description, metadata or `searchable`. For its creator or an admin."""
     DeleteSessionStore: _aio.UnaryUnaryMultiCallable[_sessions_pb2.DeleteSessionStoreRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Deletes a store with its sessions, items and grants, and frees its id. Memory
     made from it stays. For its creator or an admin.
@@ -191,7 +191,7 @@ class SessionStoreServicer(metaclass=_abc_1.ABCMeta):
         request: _sessions_pb2.UpdateSessionStoreRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_sessions_pb2.ManagedSessionStore, _abc.Awaitable[_sessions_pb2.ManagedSessionStore]]:
-        """Changes a store's description or metadata. For its creator or an admin."""
+        """Changes a store's description, metadata or `searchable`. For its creator or an admin."""
 
     @_abc_1.abstractmethod
     def DeleteSessionStore(

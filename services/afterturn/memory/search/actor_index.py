@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from afterturn.memory.search.passages import entry_passages
+from afterturn.memory.search.recollection import Recollection
 from afterturn.search.embedding.vectors import Halves
 from afterturn.search.index import PassageIndex, searchable
 from afterturn.search.keywords import Document, KeywordIndex, Rows
@@ -67,6 +68,7 @@ class ActorIndex:
         self.labels = KeywordIndex()
         # The rows that have no vector yet.
         self.awaited: dict[VectorKey, int] = {}
+        self.recollection: Recollection | None = None
         self._slot_of: dict[str, int] = {}
         self._rows_of: dict[str, range] = {}
         self._in_order: Rows | None = None
@@ -88,6 +90,9 @@ class ActorIndex:
         passage = self.passages[row]
         assert passage
         return passage
+
+    def rows_of(self, fact_id: str) -> range:
+        return self._rows_of.get(f"facts/{fact_id}", range(0))
 
     def update(
         self,

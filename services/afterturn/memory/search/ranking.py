@@ -1,10 +1,12 @@
-"""Ranks an actor's entries against a query, each by its best passage."""
+"""Ranks an actor's entries or facts against a query, each by its best passage."""
 
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from afterturn.memory.search.actor_index import ActorIndex, IndexedFact
+from afterturn.search.affinity import affinity, best_rows
 from afterturn.search.embedding.vectors import Floats
 from afterturn.search.index import Query, lifted_by_neighbours
 
@@ -45,6 +47,30 @@ def rank(index: ActorIndex, query: Query, *, path_prefix: str = "", session_id: 
                 Hit(entry.entry_id, float(entry_scores[number]), fact, index.passage(rows[own_scores.argmax()]).text)
             )
     return hits
+
+
+class BestFacts(NamedTuple):
+    ids: list[str]
+    scores: dict[str, float]
+    affinity: float
+
+
+def best_facts(index: ActorIndex, query: Query, count: int, among: Set[str] | None, also: Iterable[str]) -> BestFacts:
+    """`also` names facts whose scores are wanted even if they are not among the best. Neighbours lift nothing here."""
+    with index.lock:
+        scores = index.scorer.scores(query)[0]
+        scores += LABEL_WEIGHT * index.labels.scores(query.words)[index.slots["label_row"][index.rows["slot"]]]
+        wanted = index.rows["is_fact"] & index.scorer.keywords.present
+        if among is not None:
+            wanted = np.isin(np.arange(len(wanted)), [row for fact_id in among for row in index.rows_of(fact_id)])
+        exact = scores + query.exactness(index.scorer.keywords)
+        rows, found = np.flatnonzero(wanted), dict[str, float]()
+        rows = rows[best_rows(exact[rows], count)]
+        for row, score in zip(rows.tolist(), exact[rows].tolist(), strict=True):
+            if fact := index.passage(row).fact:
+                found.setdefault(fact.id, score)
+        others = {fact_id: max(map(exact.item, index.rows_of(fact_id)), default=0) for fact_id in also}
+        return BestFacts(list(found), others | found, affinity(index.scorer, query, scores * wanted))
 
 
 def passage_scores(index: ActorIndex, query: Query) -> Floats:

@@ -4,16 +4,18 @@ from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access.call import Call
 from afterturn.access.stores import StoreCatalog
-from afterturn.db.database import Row
+from afterturn.db.database import Database, Row
 from afterturn.errors import InvalidArgument
 from afterturn.rpc import masks, names
 from afterturn.rpc.times import to_timestamp
+from afterturn.sessions.queries import searching
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import StorePermission
 
 
 class StoreHandlers:
-    def __init__(self, stores: StoreCatalog) -> None:
+    def __init__(self, db: Database, stores: StoreCatalog) -> None:
+        self._db = db
         self._stores = stores
 
     async def CreateSessionStore(self, request: pb.CreateSessionStoreRequest, call: Call) -> pb.ManagedSessionStore:
@@ -21,7 +23,8 @@ class StoreHandlers:
         if len(ids) != 1:
             raise InvalidArgument("Give session_store_id or its alias session_store_name. Given both, they must agree.")
         wanted = request.session_store
-        return _store(await self._stores.create(ids.pop(), call.principal, wanted.description, wanted.metadata))
+        row = await self._stores.create(ids.pop(), call.principal, wanted.description, wanted.metadata)
+        return _store(await self._with_searchable(row, searchable=True) if wanted.searchable else row)
 
     async def GetSessionStore(self, request: pb.GetSessionStoreRequest, call: Call) -> pb.ManagedSessionStore:
         return _store(await self._stores.get(request.name, call.principal))
@@ -33,7 +36,8 @@ class StoreHandlers:
     async def UpdateSessionStore(self, request: pb.UpdateSessionStoreRequest, call: Call) -> pb.ManagedSessionStore:
         wanted = request.session_store
         leaves = masks.resolve(request.update_mask, wanted)
-        return _store(await self._stores.update(wanted.name, call.principal, wanted, leaves))
+        row = await self._stores.update(wanted.name, call.principal, wanted, leaves)
+        return _store(await self._with_searchable(row, wanted.searchable) if "searchable" in leaves else row)
 
     async def DeleteSessionStore(self, request: pb.DeleteSessionStoreRequest, call: Call) -> Empty:
         await self._stores.delete(request.name, call.principal)
@@ -58,6 +62,9 @@ class StoreHandlers:
     ) -> StorePermission:
         return await self._stores.own_permission(request.name, call.principal)
 
+    async def _with_searchable(self, store: Row, searchable: bool) -> Row:
+        return await searching.set_searchable(self._db, store["uid"], searchable) or store
+
 
 def _store(row: Row) -> pb.ManagedSessionStore:
     return pb.ManagedSessionStore(
@@ -66,6 +73,7 @@ def _store(row: Row) -> pb.ManagedSessionStore:
         session_store_name=row["store_id"],
         description=row["description"],
         metadata=row["metadata"],
+        searchable=row["searchable_time"] is not None,
         creator_user_id=row["creator_name"],
         create_time=to_timestamp(row["create_time"]),
         update_time=to_timestamp(row["update_time"]),

@@ -1,14 +1,18 @@
-"""SQL behind the feed that pipelines read."""
+"""SQL behind the feed that pipelines and Recall read."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from afterturn.db.database import Queryable, Row
 from afterturn.formats import session_filter
+from afterturn.rpc.paging import Key
 from afterturn.sessions.queries import filters
 from afterturn.sessions.queries.items import page_sql
 from afterturn.sessions.queries.replays import ORIGIN, ORIGIN_JOINS
 
 _CONTEXT_ITEM_BYTES = 256 * 1024
+
+# A promoted replica gives out uids and revisions again, but not at the same microsecond.
+STAMP = "hashfloat8extended(date_part('epoch', last_activity_time), hashint8extended(uid, revision))"
 
 _FEED_COLUMNS = f"i.seq, i.position, i.create_time, {ORIGIN}, r.message_id AS first_message_id"
 
@@ -35,18 +39,31 @@ async def forget_foreign_stamps(db: Queryable, store_uid: int) -> None:
     )
 
 
+async def changed_stores(db: Queryable, store_uids: Sequence[int], first_xid: int) -> dict[int, bool]:
+    """For those that exist."""
+    rows = await db.fetch(
+        """SELECT uid, (SELECT change_xid >= $2::xid8 FROM sessions.sessions
+                        WHERE store_uid = store.uid ORDER BY change_xid DESC LIMIT 1)
+           FROM sessions.stores store WHERE uid = ANY($1)""",
+        store_uids,
+        first_xid,
+    )
+    return {uid: bool(changed or not first_xid) for uid, changed in rows}
+
+
 async def changed_sessions(
-    db: Queryable, store_uid: int, terms: list[session_filter.Term], after_xid: int, after_uid: int, limit: int
+    db: Queryable, store_uid: int, terms: list[session_filter.Term], after: Key, limit: int, *, with_copies: bool
 ) -> list[Row]:
     conditions, parameters = filters.to_sql(terms, first_parameter=5)
     return await db.fetch(
-        f"""SELECT uid, session_id, actor_id, last_seq, copied_seq, last_activity_time, time_zone, change_xid
+        f"""SELECT uid, session_id, actor_id, last_seq, copied_seq, last_activity_time, time_zone, change_xid,
+                   item_count, {STAMP} AS stamp
             FROM sessions.sessions s
-            WHERE store_uid = $1 AND (change_xid, uid) > ($2::xid8, $3) AND last_seq > copied_seq {conditions}
+            WHERE store_uid = $1 AND (change_xid, uid) > ($2::xid8, $3)
+              AND last_seq > {"0" if with_copies else "copied_seq"} {conditions}
             ORDER BY change_xid, uid LIMIT $4""",
         store_uid,
-        after_xid,
-        after_uid,
+        *after,
         limit,
         *parameters,
     )
@@ -54,7 +71,7 @@ async def changed_sessions(
 
 async def matching_session(db: Queryable, store_uid: int, uid: int, terms: list[session_filter.Term]) -> Row | None:
     conditions, parameters = filters.to_sql(terms, first_parameter=3)
-    query = f"SELECT * FROM sessions.sessions s WHERE uid = $1 AND store_uid = $2 {conditions}"
+    query = f"SELECT *, {STAMP} AS stamp FROM sessions.sessions s WHERE uid = $1 AND store_uid = $2 {conditions}"
     return await db.fetchrow(query, uid, store_uid, *parameters)
 
 
@@ -80,6 +97,15 @@ async def items_before(db: Queryable, session_uid: int, through_seq: int, limit:
         session_uid,
         through_seq,
         limit,
+    )
+
+
+async def last_item(db: Queryable, session_uid: int, through_seq: int) -> Row | None:
+    return await db.fetchrow(
+        """SELECT seq, position, create_time FROM sessions.items
+           WHERE session_uid = $1 AND seq <= $2 ORDER BY seq DESC LIMIT 1""",
+        session_uid,
+        through_seq,
     )
 
 

@@ -12,12 +12,13 @@ from afterturn.rpc.paging import LAST_UID, Key
 from afterturn.sessions import replays, session_names
 from afterturn.sessions.item_forms import parse_item_id
 from afterturn.sessions.queries import filters
+from afterturn.sessions.queries.feed import STAMP
 from afterturn.sessions.queries.replays import copy_to_fork
 from afterturn.v1 import sessions_pb2 as pb
 
 
 async def get(db: Queryable, store: Store, session_id: str, lock: str = "") -> Row:
-    query = f"SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 {lock}"
+    query = f"SELECT *, {STAMP} AS stamp FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 {lock}"
     if row := await db.fetchrow(query, store.uid, session_id):
         return row
     raise session_names.missing(session_names.session_name(store.name, session_id))
@@ -49,7 +50,7 @@ async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSess
                    FROM sessions.items WHERE session_uid = $2 AND seq <= $3 RETURNING create_time),
                copied AS (SELECT count(*) AS count, max(create_time) AS latest FROM copies)
                UPDATE sessions.sessions
-               SET item_count = count, last_seq = count, copied_seq = count,
+               SET item_count = count, last_seq = count, copied_seq = count, change_xid = pg_current_xact_id(),
                    last_activity_time = greatest(last_activity_time, latest)
                FROM copied
                WHERE uid = $1 AND ($4::bigint IS NULL OR $4 = $2 AND EXISTS (

@@ -1,0 +1,114 @@
+"""Fills a context's room with facts and passages, each sentence at most once."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from afterturn.recall.context.lines import DAY_HEADING_BYTES, FRAME_BYTES, STANDING_HEADING, Line, as_piece, date_of
+from afterturn.recall.context.overlap import date_as_said, rest_of_sentence
+from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.transcript import Sentence, SentenceKey, Transcript
+from afterturn.v1.fact_recall_pb2 import Provenance, RecalledFact
+
+_SHORTEST_CUT_BYTES = 24
+
+
+class Packer:
+    """What is added first gets the room. What no longer fits is passed over."""
+
+    def __init__(
+        self, room: int, actor_id: str, transcript: Transcript, verdicts: Verdicts, facts: Sequence[RecalledFact]
+    ) -> None:
+        self.lines: list[Line] = []
+        self.room = room - FRAME_BYTES
+        self._standing_room = room // 4 - len(STANDING_HEADING)
+        self._actor_id = actor_id
+        self._transcript = transcript
+        self._verdicts = verdicts
+        self._days: set[int | None] = set()
+        # Sentences, and the texts of facts.
+        self._shown: set[SentenceKey] = set()
+        # The text of the shown facts that each sentence gave.
+        self._shown_as: dict[SentenceKey, str] = {}
+        self._facts_of: dict[SentenceKey, list[RecalledFact]] = {}
+        for fact in facts:
+            for key in self._source_keys(fact):
+                self._facts_of.setdefault(key, []).append(fact)
+
+    def add_fact(self, fact: RecalledFact, *, standing: bool = False) -> None:
+        if (text := fact.text) in self._shown:
+            return
+        stated, keys = fact.stated_time.ToMicroseconds(), self._source_keys(fact)
+        label = "Fact from the assistant" if fact.from_assistant else "Fact"
+        if fact.actor_id != self._actor_id:
+            label = f"Fact shared by {as_piece(fact.actor_id)}"
+        piece = as_piece(text)
+        place, sentence = self._transcript.find(keys - self._verdicts.forgotten, stated)
+        if words := date_as_said(sentence, piece, date_of(stated)):
+            piece += f' (said "{as_piece(words)}")'
+        line = Line((stated, *place), f"{label}, {date_of(stated)}" if standing else label, piece, fact, standing)
+        if self._add(line):
+            self._shown.add(text)
+            self._shown_as.update((key, f"{self._shown_as.get(key, '')} {piece}") for key in keys)
+
+    def add_passage(self, row: int) -> None:
+        """A sentence that gave a fact is shown as that fact. One whose fact has ended is marked."""
+        passage, said = self._transcript.passages[row], int(self._transcript.columns["said"][row])
+        for sentence in passage.sentences:
+            for fact in self._facts_of.pop(sentence.key, ()):
+                self.add_fact(fact)
+        message = passage.message
+        remaining = [
+            (self._label(sentence, said, from_user=message.from_user), place, self._unsaid(sentence), sentence)
+            for place, sentence in enumerate(passage.sentences, passage.start)
+        ]
+        for label, group in groupby(remaining, key=lambda each: each[2] and each[0]):
+            if not label:
+                continue
+            _, places, texts, sentences = zip(*group, strict=True)
+            # After a fact that came from its first sentence.
+            order = (said, message.session_uid, message.seq, message.part, places[0], 1)
+            if self._add(Line(order, label, as_piece(" ".join(dict.fromkeys(texts))), passage)):
+                self._shown.update(sentence.key for sentence in sentences)
+                for past in filter(None, (self._past_fact(sentence, said) for sentence in sentences)):
+                    if past.HasField("successor"):
+                        self.add_fact(past.successor)
+
+    def _unsaid(self, sentence: Sentence) -> str:
+        if sentence.key in self._shown or sentence.key in self._verdicts.forgotten:
+            return ""
+        if facts := self._shown_as.get(sentence.key):
+            return rest_of_sentence(sentence.text, facts)
+        return sentence.text
+
+    def _label(self, sentence: Sentence, said: int, *, from_user: bool) -> str:
+        speaker = "Pasted by the user" if sentence.pasted else "User" if from_user else "Assistant"
+        if past := self._past_fact(sentence, said):
+            return f"{speaker} (outdated since {date_of(past.end_time.ToMicroseconds())})"
+        return speaker
+
+    def _past_fact(self, sentence: Sentence, said: int) -> Provenance.PastFact | None:
+        """The same words, said again after the fact had ended, are news."""
+        past = self._verdicts.outdated.get(sentence.key)
+        return past if past and said <= past.end_time.ToMicroseconds() else None
+
+    def _source_keys(self, fact: RecalledFact) -> set[SentenceKey]:
+        return self._transcript.keys(source.fingerprint for source in fact.sources)
+
+    def _add(self, line: Line) -> bool:
+        day = None if line.standing else line.day
+        size = len(line.written().encode())
+        room = self.room - (0 if day in self._days else DAY_HEADING_BYTES)
+        if line.standing:
+            if size > min(room, self._standing_room):
+                return False
+            self._standing_room -= size
+        elif size > room:
+            # The best match is cut short, rather than have nothing shown for the query.
+            kept = len(line.text.encode()) - (size - room) - len("…".encode())
+            if self._days - {None} or kept < _SHORTEST_CUT_BYTES:
+                return False
+            line, size = line._replace(text=line.text.encode()[:kept].decode(errors="ignore") + "…"), room
+        self.room = room - size
+        self._days.add(day)
+        self.lines.append(line)
+        return True

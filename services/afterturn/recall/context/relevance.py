@@ -1,0 +1,107 @@
+"""Orders facts and passages by how much they would help with a query, and leaves out those that would not.
+
+The constants are on the scale of `PassageIndex.scores`, where a good match has about 0.5.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.transcript import Mask, Transcript
+from afterturn.search.affinity import affinity, best_rows
+from afterturn.search.embedding.vectors import Floats
+from afterturn.search.index import Query
+from afterturn.v1.fact_recall_pb2 import RecalledFact, RecallFactsResponse
+
+# The share of the gap that a passage makes up: to the one before it, which may ask what it answers; to the one after
+# it; and, for the user's words, to the best of the reply, which often names the topic better than they did.
+PULL_OF_PREVIOUS, PULL_OF_NEXT, PULL_OF_REPLY = 0.45, 0.3, 0.5
+# A passage gains from a stretch of talk on the topic, and from being in a session that has a good match.
+STRETCH_REACH, STRETCH_WEIGHT, SESSION_WEIGHT = 3, 0.6, 0.25
+# The assistant says far more than the user, and much of it is general. Its best passage competes on equal terms,
+# and each next one is held back further, up to this much.
+ASSISTANT_HANDICAP, HANDICAP_STEPS = 0.25, 16
+GAVE_FACT_BONUS = 0.06
+# For each factor of e in length, since a long passage takes the room of several short ones.
+LENGTH_COST, USUAL_BYTES = 0.02, 150
+# A fact goes ahead of the passage that it came from, the more so the better it matches by itself.
+FACT_LEAD, FACT_OWN_WEIGHT = 0.03, 0.3
+# What a fact that has no passage gets in place of the gains from its surroundings.
+LONE_FACT_FACTOR = 1.4
+
+# Below the first affinity nothing is shown, and from the second on all that has this share of the best score.
+UNRELATED, RELATED, LEAST_SHARE = 0.28, 0.48, 0.17
+# An echo of the query must not raise the bar for everything else.
+GOOD_SCORE = 0.6
+
+
+class _Scores(NamedTuple):
+    """For each passage: its match, that with what its neighbours add, and its claim to room."""
+
+    own: Floats
+    in_place: Floats
+    claim: Floats
+
+
+def most_relevant(
+    query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts, recalled: RecallFactsResponse, count: int
+) -> list[RecalledFact | int]:
+    """Facts, and at most `count` of the rows that may be `shown`, best first."""
+    scores = _score(query, transcript, shown, verdicts)
+    best = min(max([scores.in_place.max(initial=0), *recalled.scores]), GOOD_SCORE)
+    surest = max(affinity(transcript.index, query, scores.own), recalled.affinity)
+    if surest <= UNRELATED or best <= 0:
+        return []
+    floor = best * np.interp(surest, (UNRELATED, RELATED), (1, LEAST_SHARE))
+
+    related = np.flatnonzero(shown & (scores.in_place >= floor))
+    rows = related[best_rows(scores.claim[related], count)]
+    claims: list[tuple[float, RecalledFact | int]] = list(zip(scores.claim[rows].tolist(), rows.tolist(), strict=True))
+    for fact, score in zip(recalled.facts, recalled.scores, strict=True):
+        sources = [row for row in transcript.rows(source.fingerprint for source in fact.sources) if shown[row]]
+        if not sources:
+            if score >= floor:
+                claims.append((LONE_FACT_FACTOR * score + GAVE_FACT_BONUS + FACT_LEAD, fact))
+        elif max(score, scores.in_place[row := max(sources, key=scores.claim.item)]) >= floor:
+            claims.append((scores.claim[row] + FACT_LEAD + FACT_OWN_WEIGHT * (score - scores.own[row]), fact))
+    return [each for _, each in sorted(claims, key=lambda pair: -pair[0])]
+
+
+def newest(transcript: Transcript, shown: Mask, recalled: RecallFactsResponse, count: int) -> list[RecalledFact | int]:
+    """As `most_relevant`, for a context without a query."""
+    rows = np.flatnonzero(shown)
+    rows = rows[np.lexsort((rows, -transcript.columns["message"][rows], -transcript.columns["said"][rows]))[:count]]
+    times: list[tuple[int, RecalledFact | int]] = [(fact.stated_time.ToMicroseconds(), fact) for fact in recalled.facts]
+    times += zip(transcript.columns["said"][rows].tolist(), rows.tolist(), strict=True)
+    return [each for _, each in sorted(times, key=lambda pair: -pair[0])]
+
+
+def _score(query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts) -> _Scores:
+    own = transcript.index.scores(query)[0] * shown
+    columns = transcript.columns
+    previous, following, from_user = columns["previous"], columns["next"], columns["from_user"]
+    gain = np.maximum(PULL_OF_PREVIOUS * (own[previous] - own), PULL_OF_NEXT * (own[following] - own))
+    gain = np.maximum(gain, PULL_OF_REPLY * from_user * (_best_of_group(own * ~from_user, columns["turn"]) - own))
+    before = after = np.maximum(own, 0)
+    stretch = np.zeros_like(own)
+    for _ in range(STRETCH_REACH):
+        before, after = before[previous], after[following]
+        stretch += before + after
+    in_place = own + np.maximum(gain, 0) + STRETCH_WEIGHT / (2 * STRETCH_REACH) * stretch
+
+    claim = (
+        in_place + SESSION_WEIGHT * _best_of_group(own, columns["opening"]) + query.exactness(transcript.index.keywords)
+    )
+    handicap = np.float32(ASSISTANT_HANDICAP) * ~from_user
+    leading = best_rows(np.where(shown & ~from_user, claim, -np.inf), HANDICAP_STEPS)
+    handicap[leading] *= np.arange(len(leading)) / HANDICAP_STEPS
+    claim += GAVE_FACT_BONUS * verdicts.gave_fact - handicap - LENGTH_COST * np.log(columns["bytes"] / USUAL_BYTES)
+    return _Scores(own, in_place * shown, claim)
+
+
+def _best_of_group(scores: Floats, first_rows: NDArray[np.intp]) -> Floats:
+    best = np.zeros_like(scores)
+    np.maximum.at(best, first_rows, scores)
+    return best[first_rows]

@@ -1,0 +1,52 @@
+"""Ranks the messages of a transcript, each by its best passage. It blocks."""
+
+import numpy as np
+
+from afterturn.recall.transcript import Mask, Transcript
+from afterturn.rpc.times import to_timestamp
+from afterturn.search.index import Query
+from afterturn.v1.recall_pb2 import SearchItemsResponse
+
+# A result holds this many passages of a longer message: the best, and one on either side.
+_PASSAGES_SHOWN = 3
+
+
+def find(transcript: Transcript, query: Query, allowed: Mask, count: int) -> list[SearchItemsResponse.Result]:
+    scores, matches = transcript.index.scores(query)
+    scores += query.exactness(transcript.index.keywords)
+    rows = np.flatnonzero(allowed & matches)
+    columns = transcript.columns
+    results: list[SearchItemsResponse.Result] = []
+    spent = np.zeros(len(scores), dtype=bool)
+    for row in rows[np.argsort(-scores[rows], kind="stable")]:
+        if len(results) == count:
+            break
+        if not spent[row] and transcript.passages[row].sentences:
+            copies = np.flatnonzero(allowed & _copies(transcript, row))
+            spent[copies] = True
+            first = columns["message"][copies[columns["said"][copies].argmin()]]
+            results.append(_result(transcript, first, row - columns["message"][row], scores[row]))
+    return results
+
+
+def _copies(transcript: Transcript, row: int) -> Mask:
+    """Its message, with every replay of that and every copy in a fork."""
+    columns, own = transcript.columns, transcript.columns[row]
+    beside = (columns["session"] == own["session"]) | (columns["said"] == own["said"])
+    same_id = transcript.of_messages([transcript.passages[row].message.fingerprint])
+    copies: Mask = (columns["wording"] == own["wording"]) & (beside | same_id)
+    return copies
+
+
+def _result(transcript: Transcript, first_row: int, best: int, score: float) -> SearchItemsResponse.Result:
+    message, session, *_ = transcript.passages[first_row]
+    passages = message.passages()
+    start = max(min(best - _PASSAGES_SHOWN // 2, len(passages) - _PASSAGES_SHOWN), 0)
+    return SearchItemsResponse.Result(
+        session=session,
+        item_id=message.item_id,
+        role=message.role,
+        text=" ".join(map(message.text, passages[start : start + _PASSAGES_SHOWN])),
+        event_time=to_timestamp(message.said_time),
+        score=score,
+    )

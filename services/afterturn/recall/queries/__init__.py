@@ -1,0 +1,1 @@
+"""SQL for the index of messages."""

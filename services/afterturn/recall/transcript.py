@@ -1,0 +1,195 @@
+"""One actor's messages in memory, cut into passages that can be scored."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from afterturn.recall.messages import IndexedMessage, one_line
+from afterturn.search.index import PassageIndex, searchable
+from afterturn.transcripts.fingerprints import imported_fingerprint, sentence_fingerprint
+
+Mask = NDArray[np.bool_]
+# Sentences with the same key say the same thing.
+SentenceKey = str | tuple[str, datetime]
+
+# "Yes" and "12" mean something else each time that they are said.
+_SELF_CONTAINED_CHARS = 16
+# A line takes this much room however little it says.
+_LEAST_BYTES = 20
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_COLUMNS = np.dtype(
+    [
+        ("session", np.int64),
+        ("position", np.int64),
+        ("said", np.int64),
+        # When it was said or first stored, whichever came first.
+        ("known", np.int64),
+        # Equal for messages with the same speaker and words.
+        ("wording", np.int64),
+        # The first row of its session and of its message, and the rows before and after it, or else itself.
+        ("opening", np.intp),
+        ("message", np.intp),
+        ("previous", np.intp),
+        ("next", np.intp),
+        # A turn is what the user says and then what the assistant answers. This is its first row.
+        ("turn", np.intp),
+        ("bytes", np.float32),
+        ("from_user", np.bool_),
+    ],
+    align=True,
+)
+
+
+class Sentence(NamedTuple):
+    text: str
+    key: SentenceKey
+    pasted: bool
+
+
+class Passage(NamedTuple):
+    message: IndexedMessage
+    session: str
+    # The place in the message of its first sentence.
+    start: int
+    sentences: list[Sentence]
+
+
+@dataclass(slots=True)
+class HeldSession:
+    name: str
+    last: IndexedMessage | None = None
+    rows: list[int] = field(default_factory=list)
+    # The messages that have no vectors yet, by their first row.
+    awaited: dict[int, IndexedMessage] = field(default_factory=dict)
+
+
+def microseconds(time: datetime) -> int:
+    return (time - _EPOCH) // timedelta(microseconds=1)
+
+
+class Transcript:
+    """A row is a passage. A removed one keeps its number. One thread uses it at a time."""
+
+    def __init__(self) -> None:
+        self.index = PassageIndex()
+        self.passages: list[Passage] = []
+        self.columns = np.empty(0, dtype=_COLUMNS)
+        self.sessions: dict[int, HeldSession] = {}
+        self._keys: dict[bytes, SentenceKey] = {}
+        self._rows_by_key: defaultdict[SentenceKey, list[int]] = defaultdict(list)
+        self._rows_by_message: defaultdict[bytes, list[int]] = defaultdict(list)
+
+    @property
+    def present(self) -> Mask:
+        return self.index.keywords.present
+
+    def add(self, messages: Sequence[tuple[str, IndexedMessage, bytes | None]]) -> None:
+        """Each comes with its session's name and its vectors, and follows the last one held of that session."""
+        first = len(self.passages)
+        self.columns = np.concatenate([self.columns, np.zeros(sum(map(_row_count, messages)), dtype=_COLUMNS)])
+        vectors = {}
+        for name, message, made in messages:
+            session = self.sessions.setdefault(message.session_uid, HeldSession(name))
+            if message.sentences:
+                session.awaited[len(self.passages)] = message
+                if made is not None:
+                    vectors[len(self.passages)] = made
+            self._add_message(session, message)
+        self.index.add(
+            [
+                searchable(" ".join(each.text for each in passage.sentences), f"{passage.message.said_time:%Y-%m-%d}")
+                for passage in self.passages[first:]
+            ]
+        )
+        self.put_vectors(vectors)
+
+    def put_vectors(self, vectors: dict[int, bytes]) -> None:
+        """By the first row of each message."""
+        rows: list[int] = []
+        for first in vectors:
+            message = self.sessions[self.passages[first].message.session_uid].awaited.pop(first)
+            rows += range(first, first + len(message.passage_starts))
+        if rows:
+            matrix = np.frombuffer(b"".join(vectors.values()), dtype="<f2").reshape(len(rows), -1)
+            self.index.meaning.put(np.array(rows), matrix.astype(np.float32))
+
+    def remove(self, session_uid: int) -> None:
+        if session := self.sessions.pop(session_uid, None):
+            self.index.remove(np.array(session.rows, dtype=np.intp))
+
+    def keys(self, fingerprints: Iterable[bytes]) -> set[SentenceKey]:
+        """Of the sentences with these fingerprints."""
+        return {key for fingerprint in fingerprints if (key := self._keys.get(fingerprint))}
+
+    def rows(self, fingerprints: Iterable[bytes]) -> list[int]:
+        """That hold the sentences with these fingerprints, or say the same."""
+        return [row for key in self.keys(fingerprints) for row in self._rows_by_key[key]]
+
+    def find(self, keys: set[SentenceKey], said: int) -> tuple[tuple[int, ...], str]:
+        """The one of these sentences that was said at that time: its session, seq, part and place, and its text."""
+        for row in (row for key in keys for row in self._rows_by_key[key] if self.columns["said"][row] == said):
+            message, _, start, sentences = self.passages[row]
+            place, text = next((place, each.text) for place, each in enumerate(sentences, start) if each.key in keys)
+            return (message.session_uid, message.seq, message.part, place), text
+        return (), ""
+
+    def holding(self, keys: Iterable[SentenceKey]) -> Mask:
+        return self._mask(self._rows_by_key.get(key, ()) for key in keys)
+
+    def of_messages(self, fingerprints: Iterable[bytes]) -> Mask:
+        return self._mask(self._rows_by_message.get(fingerprint, ()) for fingerprint in fingerprints)
+
+    def replies_to(self, rows: Mask) -> Mask:
+        """What the assistant said in the turns in which the user said any of these."""
+        turns, from_user = self.columns["turn"], self.columns["from_user"]
+        answered = np.zeros(len(rows), dtype=bool)
+        answered[turns[rows & from_user]] = True
+        replies: Mask = answered[turns] & ~from_user
+        return replies
+
+    def _mask(self, groups: Iterable[Iterable[int]]) -> Mask:
+        mask = np.zeros(len(self.passages), dtype=bool)
+        mask[[row for rows in groups for row in rows]] = True
+        return mask
+
+    def _add_message(self, session: HeldSession, message: IndexedMessage) -> None:
+        first, said = len(self.passages), microseconds(message.said_time)
+        opens_turn = session.last is None or (message.from_user and not session.last.from_user)
+        turn = first if opens_turn else self.columns["turn"][session.rows[-1]]
+        known, wording = min(said, microseconds(message.first_seen_time)), hash((message.from_user, *message.sentences))
+        pasted = set(message.pasted)
+        for places in message.passages() or [range(0)]:
+            row = len(self.passages)
+            opening, previous = (session.rows[0], session.rows[-1]) if session.rows else (row, row)
+            size = max(sum(len(message.sentences[place].encode()) for place in places), _LEAST_BYTES)
+            self.columns[row] = (
+                *(message.session_uid, message.position, said, known, wording),
+                *(opening, first, previous, row, turn, size, message.from_user),
+            )
+            self.columns["next"][previous] = row
+            sentences = [self._add_sentence(session, message, place, row, place in pasted) for place in places]
+            self.passages.append(Passage(message, session.name, places.start, sentences))
+            self._rows_by_message[message.fingerprint].append(row)
+            session.rows.append(row)
+        session.last = message
+
+    def _add_sentence(
+        self, session: HeldSession, message: IndexedMessage, place: int, row: int, pasted: bool
+    ) -> Sentence:
+        quote = message.sentences[place]
+        text = one_line(quote)
+        key = text if len(text.encode()) >= _SELF_CONTAINED_CHARS else (text, message.said_time)
+        self._keys[sentence_fingerprint(message.fingerprint, quote)] = key
+        if message.from_user:
+            self._keys[imported_fingerprint(session.name, message.item_id, quote)] = key
+        self._rows_by_key[key].append(row)
+        return Sentence(quote if text == quote else text, key, pasted)
+
+
+def _row_count(entry: tuple[str, IndexedMessage, bytes | None]) -> int:
+    return len(entry[1].passage_starts) or 1

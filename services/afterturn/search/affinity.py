@@ -1,0 +1,34 @@
+"""Whether a query has anything to do with what an index holds.
+
+A score says which passage is best, and some passage always is. The raw cosine says whether that one is any good.
+"""
+
+import numpy as np
+
+from afterturn.search.embedding.vectors import Floats
+from afterturn.search.encoder import MEANING_WEIGHT
+from afterturn.search.index import PassageIndex, Query
+from afterturn.search.keywords import Rows
+
+# What the words add where meaning can be judged. Where it cannot, they are all there is.
+_WORDS_WEIGHT = 0.25
+_PASSAGES_COMPARED = 16
+
+
+def affinity(index: PassageIndex, query: Query, scores: Floats) -> float:
+    """Of the passages that score best, and above 0. With MiniLM, about 0.2 for an unrelated query and 0.7 otherwise."""
+    rows = best_rows(scores, _PASSAGES_COMPARED)
+    if not len(rows := rows[scores[rows] > 0]):
+        return 0
+    words = index.keywords.scores(query.words)[rows]
+    if query.vector is None or not index.meaning.embedded[rows].any():
+        return float(words.max())
+    trust = index.meaning.embedded[rows] * query.meaning_weight / MEANING_WEIGHT
+    judged = index.meaning.vectors[rows] @ query.vector + _WORDS_WEIGHT * words
+    return float((words + trust * (judged - words)).max())
+
+
+def best_rows(scores: Floats, count: int) -> Rows:
+    """Best first. Among equals, the later row."""
+    rows = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
+    return rows[np.lexsort((-rows, -scores[rows]))]
