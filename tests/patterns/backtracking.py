@@ -58,9 +58,6 @@ class Matcher:
             first, second, third = (self.count(start + piece * count * n + end, method) for n in (1, 2, 3))
         except Runaway:
             return True
-        except RecursionError:
-            # One match has swallowed hundreds of pieces.
-            return False
         return (third - second) - (second - first) >= max(1, count * count // 8)
 
     def count(self, text, method):
@@ -71,8 +68,8 @@ class Matcher:
             at = max(next(self.tree.ends(start.start()), 0), start.start() + 1)
         return self.steps
 
-    def step(self):
-        self.steps += 1
+    def step(self, counted):
+        self.steps += counted
         if self.steps > ENOUGH_STEPS:
             raise Runaway
 
@@ -148,11 +145,11 @@ class Node:
             if (next(self.parts[0].ends(at), None) is not None) == (kind is op.ASSERT):
                 yield at
         elif kind in (op.ATOMIC_GROUP, op.POSSESSIVE_REPEAT):
-            ends = self._repeat(0, at) if kind in REPEATS else self.parts[0].ends(at)
+            ends = self._repeat(at) if kind in REPEATS else self.parts[0].ends(at)
             if (end := next(ends, None)) is not None:
                 yield end
         else:
-            yield from self._repeat(0, at)
+            yield from self._repeat(at)
 
     def _sequence(self, index, at):
         if index == len(self.parts):
@@ -161,20 +158,23 @@ class Node:
         for end in self.parts[index].ends(at):
             yield from self._sequence(index + 1, end)
 
-    def _repeat(self, done, at):
+    def _repeat(self, at):
         least, most, _ = self.value
         # On short texts a bound such as 200 would look like none.
         most = most if self.unbounded else min(most, least + 2)
-        if self.unbounded:
-            self.matcher.step()
-        if done >= least and self.kind is op.MIN_REPEAT:
-            yield at
-        if done < most:
-            for end in self.parts[0].ends(at):
-                if end > at or done < least:
-                    yield from self._repeat(done + 1, end)
-        if done >= least and self.kind is not op.MIN_REPEAT:
-            yield at
+        lazy, rounds = self.kind is op.MIN_REPEAT, []
+        while at is not None or rounds:
+            if at is not None:
+                self.matcher.step(self.unbounded)
+                if lazy and len(rounds) >= least:
+                    yield at
+                rounds.append((at, self.parts[0].ends(at) if len(rounds) < most else iter(())))
+            start, ends = rounds[-1]
+            at = next((end for end in ends if end > start or len(rounds) <= least), None)
+            if at is None:
+                rounds.pop()
+                if not lazy and len(rounds) >= least:
+                    yield start
 
     def _members(self):
         """One character of each sort that it matches alone."""

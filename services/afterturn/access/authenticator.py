@@ -17,6 +17,7 @@ class Authenticator:
 
             self._oidc = OidcVerifier(settings.oidc_issuer, settings)
         self._recent: Recent[str | int, Principal] = Recent()
+        db.on_new_server(self._recent.clear)
 
     async def authenticate(self, credentials: Credentials) -> Principal:
         shown = credentials.authorization if credentials.acting_for is None else credentials.acting_for

@@ -34,6 +34,7 @@ class StoreCatalog:
         self._queries = StoreQueries(db, schema)
         self._collection = collection
         self._recent: Recent[tuple[str, int, int], Store] = Recent()
+        db.on_new_server(self._recent.clear)
 
     async def open(self, name: str, principal: Principal, permission: "PermissionLevel.V", uid: int = 0) -> Store:
         """With `uid`, a later store that took the same id is not found."""

@@ -1,29 +1,28 @@
 """The connection pool, and the one place where driver errors become ours."""
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol, TypeAlias
 
 import asyncpg
-import msgspec
 
+from afterturn.db.connector import DRIVER_ERRORS, IS_READ_ONLY, Connector
+from afterturn.db.requirements import check_server
+from afterturn.db.url import MALFORMED
 from afterturn.errors import ApiError, Interrupted, SetupError, Unavailable
 from afterturn.telemetry.metrics import POOL_CONNECTIONS
 
 Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
 
-_CONNECT_SECONDS = 5
-_SERVER_SETTINGS = {
-    "application_name": "afterturn",
-    "jit": "off",
-    "timezone": "UTC",
-    # A frozen process must not keep its locks.
-    "idle_in_transaction_session_timeout": "30s",
-}
+_CLOSE_SECONDS = 5
+# Longer than any cache keeps a uid without asking the database again.
+_UID_TRUST_SECONDS = 2
+_READ_ONLY = "The database is read-only for now. Retry shortly."
 _CONNECTION_ERRORS = (OSError, asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError)
-_DRIVER_ERRORS = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 
 class Queryable(Protocol):
@@ -40,89 +39,101 @@ class Database:
 
     def __init__(self, url: str, size: int) -> None:
         self.url = url
-        self._server_start_time: object = None
-        self._cache_clearers: list[Callable[[], object]] = []
+        self.connector = Connector(url)
         self.pool = asyncpg.create_pool(
-            url,
-            min_size=1,
-            max_size=size,
-            timeout=_CONNECT_SECONDS,
-            server_settings=_SERVER_SETTINGS,
-            init=self._greet,
-            reset=_keep_session_state,
+            connect=self.connector.connect, min_size=1, max_size=size, reset=_keep_session_state
         )
+        self.last_answer_time = -math.inf
+        self._watching: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         try:
+            await check_server(self.connector)
             await self.pool
-        except (ValueError, asyncpg.ClientConfigurationError):
-            # The driver's text may quote the password.
-            raise SetupError("AFTERTURN_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST/DB.") from None
-        except _DRIVER_ERRORS as error:
-            reason = str(error).partition("\n")[0] or "no answer"
-            raise SetupError(f"Cannot connect to the database in AFTERTURN_DATABASE_URL: {reason}.") from None
+        except (OSError, asyncpg.PostgresError, asyncpg.InternalClientError) as error:
+            raise self._cannot_connect(error) from None
+        except ValueError as error:
+            # Unless it is about a TLS parameter, the driver's text may quote the password.
+            about_tls = str(error).startswith(("`ssl", "root certificate"))
+            raise self._cannot_connect(error) if about_tls else SetupError(MALFORMED) from None
+        except asyncpg.InterfaceError as error:
+            raise self._cannot_connect(error) from None
+        self._watching = asyncio.create_task(self.connector.watch())
         POOL_CONNECTIONS.labels("idle").set_function(self.pool.get_idle_size)
         POOL_CONNECTIONS.labels("busy").set_function(lambda: self.pool.get_size() - self.pool.get_idle_size())
 
     async def close(self) -> None:
+        if self._watching:
+            self._watching.cancel()
+            await asyncio.wait([self._watching])
         try:
-            await asyncio.wait_for(self.pool.close(), _CONNECT_SECONDS)
-        except _DRIVER_ERRORS:
+            await asyncio.wait_for(self.pool.close(), _CLOSE_SECONDS)
+        except DRIVER_ERRORS:
             self.pool.terminate()
 
     def on_new_server(self, clear_cache: Callable[[], object]) -> None:
         """Calls back before the first statement on a restarted or different server, which may lack recent writes."""
-        self._cache_clearers.append(clear_cache)
+        self.connector.new_server_callbacks.append(clear_cache)
 
-    async def _greet(self, connection: Any) -> None:
-        await _use_json_values(connection)
-        start_time = await connection.fetchval("SELECT pg_postmaster_start_time()")
-        if start_time != self._server_start_time:
-            self._server_start_time = start_time
-            for clear_cache in self._cache_clearers:
-                clear_cache()
+    async def check_writable(self) -> None:
+        if await self.fetchval(IS_READ_ONLY):
+            raise Unavailable(_READ_ONLY)
+
+    def _cannot_connect(self, error: Exception) -> SetupError:
+        reason = str(error).partition("\n")[0].rstrip(".") or "no answer"
+        advice = self.connector.servers.advice
+        return SetupError(f"Cannot connect to the database in AFTERTURN_DATABASE_URL: {reason}.{advice}")
 
     async def fetch(self, query: str, /, *args: Any) -> list[Row]:
-        async with _Lease(self.pool) as connection:
+        async with _Lease(self) as connection:
             return await connection.fetch(query, *args)
 
     async def fetchrow(self, query: str, /, *args: Any) -> Row | None:
-        async with _Lease(self.pool) as connection:
+        async with _Lease(self) as connection:
             return await connection.fetchrow(query, *args)
 
     async def fetchval(self, query: str, /, *args: Any) -> Any:
-        async with _Lease(self.pool) as connection:
+        async with _Lease(self) as connection:
             return await connection.fetchval(query, *args)
 
     async def execute(self, query: str, /, *args: Any) -> str:
-        async with _Lease(self.pool) as connection:
+        async with _Lease(self) as connection:
             return await connection.execute(query, *args)
 
     @asynccontextmanager
     async def transaction(self, **options: Any) -> AsyncIterator[Connection]:
         """Takes asyncpg's options: `isolation`, `readonly`."""
-        async with _Lease(self.pool) as connection, connection.transaction(**options):
+        async with _Lease(self) as connection, connection.transaction(**options):
             yield connection
 
 
 class _Lease:
-    __slots__ = ("_connection", "_pool")
+    __slots__ = ("_connection", "_db")
 
-    def __init__(self, pool: "asyncpg.Pool[Row]") -> None:
-        self._pool = pool
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
     async def __aenter__(self) -> Connection:
+        db = self._db
+        server = db.connector.server_start_time
+        may_hold_uids = time.monotonic() - db.last_answer_time < _UID_TRUST_SECONDS
         try:
-            self._connection = await self._pool.acquire()
-        except _DRIVER_ERRORS as error:
+            self._connection = await db.pool.acquire()
+        except DRIVER_ERRORS as error:
             raise Unavailable("The database cannot be reached. Retry shortly.") from error
+        if may_hold_uids and server != db.connector.server_start_time:
+            # The caller's uids come from the old server. On this one they may belong to someone else.
+            await db.pool.release(self._connection)
+            raise Unavailable("The database has just restarted or failed over. Retry.")
         return self._connection
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        translated = self._translate(error) if isinstance(error, _DRIVER_ERRORS) else None
+        if error is None:
+            self._db.last_answer_time = time.monotonic()
+        translated = self._translate(error) if isinstance(error, DRIVER_ERRORS) else None
         # If this fails the pool drops the connection. Whatever the statement returned still stands.
-        with suppress(*_DRIVER_ERRORS):
-            await self._pool.release(self._connection)
+        with suppress(*DRIVER_ERRORS):
+            await self._db.pool.release(self._connection)
         if translated:
             raise translated from error
 
@@ -132,7 +143,7 @@ class _Lease:
         if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
             # After a failover, a new connection finds the new primary.
             self._connection.terminate()
-            return Unavailable("The database is read-only for now. Retry shortly.")
+            return Unavailable(_READ_ONLY)
         if isinstance(error, (asyncpg.TransactionRollbackError, asyncpg.InsufficientResourcesError)):
             return Unavailable(f"The database undid the change ({type(error).__name__}). Retry shortly.")
         return None
@@ -145,15 +156,5 @@ class _Lease:
             return True
 
 
-async def _use_json_values(connection: Any) -> None:
-    for name in ("json", "jsonb"):
-        await connection.set_type_codec(
-            name,
-            schema="pg_catalog",
-            encoder=lambda value: msgspec.json.encode(value).decode(),
-            decoder=msgspec.json.decode,
-        )
-
-
 async def _keep_session_state(_connection: Any) -> None:
-    """Replaces the pool's reset query, which costs a round trip. Nothing here sets session state."""
+    """Replaces the pool's reset query, which costs a round trip. No caller sets session state."""

@@ -11,10 +11,12 @@ from importlib.resources.abc import Traversable
 import asyncpg
 
 from afterturn.db.database import Database, Queryable
+from afterturn.db.requirements import check_pgvector
 from afterturn.errors import SetupError
 
 SCHEMAS = ("access", "sessions", "memory", "recall", "pipelines")
 
+_NEED_PGVECTOR = ("memory",)
 # One lock for all schemas: extensions are shared between them.
 _LOCK = 0x61667465727475
 
@@ -23,10 +25,10 @@ log = logging.getLogger(__name__)
 
 async def migrate(db: Database, schema: str) -> None:
     """A database that is ahead of this release is left alone, as happens during a rolling upgrade."""
+    if schema in _NEED_PGVECTOR:
+        await check_pgvector(db)
     if not await _pending(db, schema):
         return
-    if (encoding := await db.fetchval("SHOW server_encoding")) != "UTF8":
-        raise SetupError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
     try:
         async with db.transaction() as connection:
             await connection.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
@@ -44,12 +46,14 @@ async def migrate(db: Database, schema: str) -> None:
                 log.info("migrated", extra={"schema": schema, "version": version})
     except asyncpg.PostgresError as error:
         reason = str(error).partition("\n")[0]
-        if 'extension "vector"' in reason or "vector.control" in reason:
-            reason += ". Install pgvector on the server, then run CREATE EXTENSION vector as a superuser"
+        if 'extension "vector"' in reason:
+            reason += ". Run CREATE EXTENSION vector as a superuser"
         raise SetupError(f"Cannot set up the schema {schema}: {reason}.") from None
 
 
 async def require_migrated(db: Database, schema: str) -> None:
+    if schema in _NEED_PGVECTOR:
+        await check_pgvector(db)
     if await _pending(db, schema):
         raise SetupError(f"The schema {schema} is older than this release. Run `afterturn migrate`.")
 
