@@ -19,6 +19,8 @@ Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
 
 _CLOSE_SECONDS = 5
+# How long a server gets to confirm that an abandoned statement has stopped. A frozen one never does.
+_CANCEL_SECONDS = 2
 # Longer than any cache keeps a uid without asking the database again.
 _UID_TRUST_SECONDS = 2
 _READ_ONLY = "The database is read-only for now. Retry shortly."
@@ -133,7 +135,7 @@ class _Lease:
         translated = self._translate(error) if isinstance(error, DRIVER_ERRORS) else None
         # If this fails the pool drops the connection. Whatever the statement returned still stands.
         with suppress(*DRIVER_ERRORS):
-            await self._db.pool.release(self._connection)
+            await self._db.pool.release(self._connection, timeout=_CANCEL_SECONDS)
         if translated:
             raise translated from error
 
