@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 120
 # Without cached bytecode, every process that a test starts takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo run test test-browser lint format generate check-generated check-deploy bench eval eval-model fuzz constraints
+.PHONY: install demo run test test-browser test-postgres lint format generate check-generated check-deploy bench eval eval-model fuzz constraints
 
 install: .venv/.installed
 
@@ -23,6 +23,10 @@ test: .venv/.dev
 
 test-browser: .venv/.dev
 	$(BIN)/pytest -q tests/browser $(ARGS)
+
+test-postgres: .venv/.dev
+	$(BIN)/pytest -q tests/postgres $(ARGS)
+	$(BIN)/python -m pytest -q -p tests.postgres.oldest tests/sessions tests/memory tests/pipelines tests/recall $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -49,6 +53,8 @@ bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.session_turns --chart docs/images/session-turns.svg
 	$(BIN)/python -m tests.benchmarks.session_scale
 	$(BIN)/python -m tests.benchmarks.search_speed
+	$(BIN)/python -m tests.benchmarks.fact_scale
+	$(BIN)/python -m tests.benchmarks.idle_pipelines
 	$(BIN)/python -m tests.benchmarks.pipeline_scale
 
 eval: .venv/.bench
