@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from afterturn import BlockingClient, Client, errors
 from afterturn.client import types
 from afterturn.client.exact_json import decode_answer, encode_value
-from afterturn.v1 import access_pb2, memory_pb2, pipelines_pb2, sessions_pb2
+from afterturn.v1 import access_pb2, memory_pb2, pipelines_pb2, recall_pb2, sessions_pb2
 
 TEXT = st.lists(st.sampled_from(["\\", "u", "d83d", "\ud83d", "\ude00", "😀", '"', "\0", "é"])).map("".join)
 
@@ -53,6 +53,12 @@ def test_the_blocking_client_has_every_method():
         (types.Actor, sessions_pb2.SessionActor),
         (types.Actor, memory_pb2.MemoryActor),
         (types.Entry, memory_pb2.ManagedMemoryEntry),
+        (types.Fact, memory_pb2.MemoryFact),
+        (types.Source, memory_pb2.FactSource),
+        (types.FactChange, memory_pb2.FactChange),
+        (types.Context, recall_pb2.BuildContextResponse),
+        (types.ContextPiece, recall_pb2.ContextPiece),
+        (types.FoundMessage, recall_pb2.SearchItemsResponse.Result),
         (types.Change, memory_pb2.MemoryChange),
         (types.SearchResult, memory_pb2.SearchEntriesResponse.Result),
         (types.Pipeline, pipelines_pb2.Pipeline),

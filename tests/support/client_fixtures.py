@@ -1,8 +1,11 @@
 """Fixtures and steps for the tests of the Python client and of what is built on it."""
 
+import asyncio
+
 import pytest
 
 from afterturn import Client
+from tests.support.api import unique
 from tests.support.relay import relay_to
 
 
@@ -36,3 +39,14 @@ async def relay(stack):
 async def relayed_client(stack, relay):
     async with Client(relay.url, token=stack.token, retries=2) as client:
         yield client
+
+
+@pytest.fixture
+async def searchable(client):
+    return (await client.create_session_store(unique("s"), searchable=True)).name
+
+
+async def indexed(client, store, actor_id):
+    async with asyncio.timeout(120):
+        while (await client.search_conversations(store, "anything", actor_id=actor_id)).pending_items:
+            await asyncio.sleep(0.1)

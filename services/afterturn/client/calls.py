@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator, Hashable, Mapping
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar, cast
 from urllib.parse import urlencode
@@ -94,6 +95,12 @@ async def flatten(pages: AsyncIterator[list[T]]) -> AsyncIterator[T]:
 
 def given(fields: Fields) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def timestamp(time: datetime | None, argument: str) -> str | None:
+    if time is not None and time.tzinfo is None:
+        raise InvalidArgument(f"{argument} needs a time zone")
+    return time.astimezone(UTC).isoformat() if time else None
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from afterturn.client import paths
 from afterturn.client.calls import Calls, Empty, given, page_of
-from afterturn.client.types import Actor, Change, Entry, Fact, MemoryStore, SearchResult
+from afterturn.client.types import Actor, Change, Entry, MemoryStore, SearchResult
 
 _WITHOUT_CONTENT = "MANAGED_MEMORY_ENTRY_VIEW_BASIC"
 
@@ -44,8 +44,12 @@ class MemoryCalls(Calls):
     async def delete_memory_store(self, store: str) -> None:
         await self._call("DELETE", paths.memory_store(store), Empty)
 
-    def list_memory_actors(self, store: str, *, limit: int | None = None) -> AsyncIterator[Actor]:
-        return self._list(f"{paths.memory_store(store)}/actors", "actors", Actor, limit)
+    def list_memory_actors(
+        self, store: str, *, show_past: bool = False, limit: int | None = None
+    ) -> AsyncIterator[Actor]:
+        """Those with entries. `show_past` adds those who have only superseded or expired facts."""
+        query = {"show_past": "true" if show_past else None}
+        return self._list(f"{paths.memory_store(store)}/actors", "actors", Actor, limit, query)
 
     async def erase_memory(self, store: str, actor_id: str) -> None:
         """Removes the actor's entries and their history for good."""
@@ -87,7 +91,7 @@ class MemoryCalls(Calls):
         return await self._call("POST", f"{paths.memory_store(store)}/entries:put", Entry, body)
 
     async def get_entry(self, name: str) -> Entry:
-        return await self._call("GET", _entry(name), Entry)
+        return await self._call("GET", paths.entry(name), Entry)
 
     def list_entries(
         self,
@@ -114,10 +118,12 @@ class MemoryCalls(Calls):
         etag: str | None = None,
     ) -> Entry:
         """With `etag`, raises Aborted if the entry has changed since it was read."""
-        return await self._update(_entry(name), Entry, etag, content=content, description=description, pinned=pinned)
+        return await self._update(
+            paths.entry(name), Entry, etag, content=content, description=description, pinned=pinned
+        )
 
     async def delete_entry(self, name: str, *, etag: str | None = None) -> None:
-        await self._call("DELETE", _entry(name), Empty, query={"etag": etag})
+        await self._call("DELETE", paths.entry(name), Empty, query={"etag": etag})
 
     async def search(
         self,
@@ -133,10 +139,6 @@ class MemoryCalls(Calls):
         body = {"actor_id": actor_id, "query": query, "path_prefix": path_prefix, "session_id": session_id}
         path, answer = f"{paths.memory_store(store)}/entries:search", page_of("results", SearchResult)
         return list((await self._call("POST", path, answer, {**body, "page_size": limit}, repeatable=True)).elements)
-
-    def list_facts(self, entry: str) -> AsyncIterator[Fact]:
-        """The facts of the named entry, each with what the user said that it came from."""
-        return self._list(f"{_entry(entry)}/facts", "facts", Fact, None)
 
     def list_changes(
         self,
@@ -160,10 +162,6 @@ class MemoryCalls(Calls):
     async def revert_change(self, name: str) -> Change:
         """Undoes a change with a new one, which it returns."""
         return await self._call("POST", f"{_change(name)}:revert", Change, {})
-
-
-def _entry(name: str) -> str:
-    return paths.resource(name, "memory-stores", "entries")
 
 
 def _change(name: str) -> str:

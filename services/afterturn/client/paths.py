@@ -27,6 +27,10 @@ def memory_store(store: str) -> str:
     return top_level(store, "memory-stores")
 
 
+def entry(name: str) -> str:
+    return resource(name, "memory-stores", "entries")
+
+
 def any_store(name: str) -> str:
     if not name.startswith(("session-stores/", "memory-stores/")):
         raise InvalidArgument(f"{name!r} could be either kind of store: write session-stores/ID or memory-stores/ID")

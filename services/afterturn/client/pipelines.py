@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from datetime import timedelta
 
 from afterturn.client import paths
 from afterturn.client.calls import Calls, Empty, given
-from afterturn.client.types import ActorResult, Pipeline, Run, Trigger
+from afterturn.client.types import ActorResult, DreamerPolicy, Pipeline, Run, Trigger
 from afterturn.errors import InvalidArgument
 
 
@@ -22,8 +23,23 @@ class PipelineCalls(Calls):
         schedule: str | None = None,
         session_filter: str | None = None,
         max_tokens_per_run: int | None = None,
+        time_zone: str | None = None,
+        min_new_items: int | None = None,
+        quiet_period: timedelta | None = None,
+        remember_assistant: bool | None = None,
     ) -> Pipeline:
-        policy = _policy(model, instructions, trigger, schedule, session_filter, max_tokens_per_run)
+        policy = _policy(
+            model,
+            instructions,
+            trigger,
+            schedule,
+            session_filter,
+            max_tokens_per_run,
+            time_zone,
+            min_new_items,
+            quiet_period,
+            remember_assistant,
+        )
         body = {"session_store": session_store, "memory_store": memory_store, "display_name": display_name}
         return await self._call("POST", "memory-pipelines", Pipeline, {**body, "dreamer_policy": policy})
 
@@ -44,9 +60,24 @@ class PipelineCalls(Calls):
         schedule: str | None = None,
         session_filter: str | None = None,
         max_tokens_per_run: int | None = None,
+        time_zone: str | None = None,
+        min_new_items: int | None = None,
+        quiet_period: timedelta | None = None,
+        remember_assistant: bool | None = None,
     ) -> Pipeline:
         """Changes the settings that are given. An empty string or 0 clears one."""
-        policy = _policy(model, instructions, trigger, schedule, session_filter, max_tokens_per_run)
+        policy = _policy(
+            model,
+            instructions,
+            trigger,
+            schedule,
+            session_filter,
+            max_tokens_per_run,
+            time_zone,
+            min_new_items,
+            quiet_period,
+            remember_assistant,
+        )
         body = given({"display_name": display_name})
         if not (mask := ",".join([*body, *(f"dreamer_policy.{name}" for name in policy)])):
             raise InvalidArgument("nothing to update: give a display name or a setting")
@@ -64,6 +95,10 @@ class PipelineCalls(Calls):
             raise InvalidArgument("actor_ids is empty: name an actor, or leave it out to run for all")
         body = {"actor_ids": actor_ids, "from_start": from_start, "dry_run": dry_run}
         return await self._call("POST", f"{_pipeline(pipeline)}/run", Run, body)
+
+    async def distil(self, pipeline: str, *, actor_id: str) -> Run:
+        """Starts to distil what one actor has newly said, as when a conversation ends, whatever else is running."""
+        return await self._call("POST", f"{_pipeline(pipeline)}:distil", Run, {"actor_id": actor_id}, repeatable=True)
 
     async def get_run(self, name: str) -> Run:
         return await self._call("GET", _run(name), Run)
@@ -97,8 +132,11 @@ class PipelineCalls(Calls):
 
 
 def _policy(*settings: object) -> dict[str, object]:
-    names = ("model", "instructions", "trigger", "schedule", "session_filter", "max_tokens_per_run")
-    return given(dict(zip(names, settings, strict=True)))
+    """Takes the settings in the order of DreamerPolicy's fields."""
+    policy = given(dict(zip(DreamerPolicy.__struct_fields__, settings, strict=True)))
+    if isinstance(period := policy.get("quiet_period"), timedelta):
+        policy["quiet_period"] = f"{period.total_seconds():f}s" if period else None
+    return policy
 
 
 def _pipeline(pipeline: str) -> str:

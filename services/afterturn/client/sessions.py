@@ -36,9 +36,15 @@ class _Popped(msgspec.Struct):
 
 class SessionCalls(Calls):
     async def create_session_store(
-        self, store_id: str, *, description: str | None = None, metadata: dict[str, str] | None = None
+        self,
+        store_id: str,
+        *,
+        description: str | None = None,
+        metadata: dict[str, str] | None = None,
+        searchable: bool = False,
     ) -> SessionStore:
-        body = {"description": description, "metadata": metadata}
+        """A `searchable` store's messages are indexed, for `context` and `search_conversations`."""
+        body = {"description": description, "metadata": metadata, "searchable": searchable or None}
         store_id = store_id.removeprefix("session-stores/")
         return await self._call("POST", "session-stores", SessionStore, body, query={"session_store_id": store_id})
 
@@ -49,9 +55,15 @@ class SessionCalls(Calls):
         return self._list("session-stores", "session_stores", SessionStore, limit)
 
     async def update_session_store(
-        self, store: str, *, description: str | None = None, metadata: dict[str, str] | None = None
+        self,
+        store: str,
+        *,
+        description: str | None = None,
+        metadata: dict[str, str] | None = None,
+        searchable: bool | None = None,
     ) -> SessionStore:
-        return await self._update(paths.session_store(store), SessionStore, description=description, metadata=metadata)
+        path = paths.session_store(store)
+        return await self._update(path, SessionStore, description=description, metadata=metadata, searchable=searchable)
 
     async def delete_session_store(self, store: str) -> None:
         await self._call("DELETE", paths.session_store(store), Empty)
@@ -71,8 +83,15 @@ class SessionCalls(Calls):
         actor_id: str,
         parent_session_id: str | None = None,
         metadata: dict[str, str] | None = None,
+        time_zone: str | None = None,
     ) -> Session:
-        body = {"actor_id": actor_id, "parent_session_id": parent_session_id, "metadata": metadata}
+        """`time_zone` is the speaker's, as an IANA name. It decides which day "yesterday" was."""
+        body = {
+            "actor_id": actor_id,
+            "parent_session_id": parent_session_id,
+            "metadata": metadata,
+            "time_zone": time_zone,
+        }
         return await self._call(
             "POST", f"{paths.session_store(store)}/sessions", Session, body, query={"session_id": session_id}
         )
@@ -97,8 +116,10 @@ class SessionCalls(Calls):
         path = f"{paths.session_store(store)}/sessions"
         return self._list(path, "sessions", Session, limit, {"filter": wanted, "order_by": order_by})
 
-    async def update_session(self, store: str, session_id: str, *, metadata: dict[str, str]) -> Session:
-        return await self._update(paths.session(store, session_id), Session, metadata=metadata)
+    async def update_session(
+        self, store: str, session_id: str, *, metadata: dict[str, str] | None = None, time_zone: str | None = None
+    ) -> Session:
+        return await self._update(paths.session(store, session_id), Session, metadata=metadata, time_zone=time_zone)
 
     async def delete_session(self, store: str, session_id: str, *, force: bool = False) -> None:
         """With `force`, the session's descendants go too."""

@@ -28,6 +28,7 @@ class Store(Record, frozen=True, kw_only=True):
 
 class SessionStore(Store, frozen=True, kw_only=True):
     session_store_id: str = ""
+    searchable: bool = False
 
 
 class MemoryStore(Store, frozen=True, kw_only=True):
@@ -58,6 +59,7 @@ class Session(Record, frozen=True):
     metadata: dict[str, str] = {}
     revision: int = 0
     item_count: int = 0
+    time_zone: str = ""
 
 
 class NewItem(Record, frozen=True, omit_defaults=True):
@@ -126,18 +128,47 @@ class SearchResult(Record, frozen=True):
     entry: Entry = msgspec.field(name="managed_memory_entry")
     score: float = 0.0
     fact: str = ""
+    fact_name: str = ""
 
 
 class Source(Record, frozen=True):
+    """Where something was said. `role` is `assistant`, or empty for the user."""
+
     session: str = ""
     item_id: str = ""
     quote: str = ""
     event_time: datetime | None = None
+    role: str = ""
 
 
 class Fact(Record, frozen=True):
+    """`state` is CURRENT, SUPERSEDED or EXPIRED. `standing` is None where Afterturn judges that by the text."""
+
     text: str
     sources: list[Source] = []
+    name: str = ""
+    actor_id: str = ""
+    entry: str = ""
+    path: str = ""
+    stated_time: datetime | None = None
+    state: str = "CURRENT"
+    superseded_by: str = ""
+    end_time: datetime | None = None
+    expire_time: datetime | None = None
+    etag: str = ""
+    standing: bool | None = None
+
+
+class ImportedFacts(Record, frozen=True):
+    entry: Entry | None = None
+    facts_imported: int = 0
+
+
+class FactChange(Record, frozen=True):
+    fact: str = ""
+    action: str = ""
+    path: str = ""
+    text: str = ""
 
 
 class EntryChange(Record, frozen=True):
@@ -159,6 +190,44 @@ class Change(Record, frozen=True):
     paths: list[str] = []
     reverts: str = ""
     reverted: bool = False
+    facts: list[FactChange] = []
+
+
+class ContextPiece(Record, frozen=True):
+    """`kind` is FACT, with the fact's name in `fact`, or MESSAGE, with its `role`."""
+
+    kind: str
+    text: str
+    time: datetime | None = None
+    actor_id: str = ""
+    sources: list[Source] = []
+    fact: str = ""
+    role: str = ""
+    standing: bool = False
+
+
+class Context(Record, frozen=True):
+    """`text` is ready for a prompt. `pending_items` counts the actor's items that are not fully indexed yet."""
+
+    text: str = ""
+    pieces: list[ContextPiece] = []
+    pending_items: int = 0
+
+
+class FoundMessage(Record, frozen=True):
+    session: str
+    item_id: str
+    role: str
+    text: str
+    event_time: datetime | None = None
+    score: float = 0.0
+
+
+class FoundMessages(Record, frozen=True):
+    """`results` are best first, and complete when `pending_items` is 0."""
+
+    results: list[FoundMessage] = []
+    pending_items: int = 0
 
 
 class Extraction(Record, frozen=True):
@@ -173,6 +242,10 @@ class DreamerPolicy(Record, frozen=True):
     schedule: str = ""
     session_filter: str = ""
     max_tokens_per_run: int = 0
+    time_zone: str = ""
+    min_new_items: int = 0
+    quiet_period: str = ""
+    remember_assistant: bool = False
 
 
 class Pipeline(Record, frozen=True):
@@ -203,6 +276,9 @@ class RunStats(Record, frozen=True):
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    items_refused: int = 0
+    items_in_other_languages: int = 0
+    actors_deferred: int = 0
 
 
 class Run(Record, frozen=True):
@@ -218,6 +294,20 @@ class Run(Record, frozen=True):
     stats: RunStats = RunStats()
     create_time: datetime | None = None
     end_time: datetime | None = None
+    outcome: str = ""
+    actor_id: str = ""
+
+
+class RejectedFact(Record, frozen=True):
+    text: str = ""
+    reason: str = ""
+    sources: list[Source] = []
+
+
+class RefusedItem(Record, frozen=True):
+    session: str = ""
+    item_id: str = ""
+    reason: str = ""
 
 
 class ActorResult(Record, frozen=True):
@@ -227,6 +317,8 @@ class ActorResult(Record, frozen=True):
     stats: RunStats = RunStats()
     changes: list[Change] = []
     more_remain: bool = False
+    rejected_facts: list[RejectedFact] = []
+    refused_items: list[RefusedItem] = []
 
 
 class Principal(Record, frozen=True):
