@@ -6,6 +6,8 @@ import unicodedata
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from afterturn.transfer.records import Item, Note, Problem, Session
 from tests.support.api import assistant, unique, user
@@ -54,7 +56,7 @@ def test_claude_ai_export(read):
     ]
     conversations = [
         {"uuid": "new", "name": "Home", "chat_messages": branched},
-        {"uuid": "old", "chat_messages": [message("a", None, "human", "Hi"), message("b", None, "assistant", "Hello")]},
+        {"uuid": "old", "chat_messages": [message("a", None, "human", "Hi"), message("b", "?", "assistant", "Hello")]},
         {"uuid": "empty", "chat_messages": []},
     ]
     records = read(zipped({"conversations.json": conversations, "users.json": [{"uuid": "u"}]}), "data.zip")
@@ -111,6 +113,20 @@ def test_each_person_in_a_session_gets_their_own(read, as_conversation):
     assert "changes to cy" in note.reason
 
 
+@given(
+    st.lists(st.tuples(st.sampled_from("xy"), st.sampled_from([user, assistant]), st.sampled_from(["", "bo", "cy"])))
+)
+def test_every_message_arrives_once_in_order_and_with_its_own_actor(tmp_path_factory, turns):
+    rows = [say(n) | {"session_id": session, "user_id": actor} for n, (session, say, actor) in enumerate(turns)]
+    (file := tmp_path_factory.getbasetemp() / "log.jsonl").write_text(lines(rows))
+    found = owned(records_in(file))
+    assert sorted(n for numbers in found.values() for n in numbers) == list(range(len(rows)))
+    for (session_id, actor_id), numbers in found.items():
+        assert numbers == sorted(numbers)
+        assert all(turns[n][0] == session_id[0] for n in numbers)
+        assert all(turns[n][2] in ("", actor_id) for n in numbers if turns[n][1] is user)
+
+
 def test_an_actor_in_two_unicode_forms_is_one(read):
     rows = [user(form) | {"session_id": "s", "user_id": unicodedata.normalize(form, "Zoë")} for form in ("NFC", "NFD")]
     records = read(lines(rows))
@@ -128,6 +144,11 @@ def test_an_export_that_passed_through_other_hands(read, top):
 def test_an_export_without_a_good_header_is_not_read(read, top, cause):
     (problem,) = read(lines([*top, *EXPORTED]))
     assert cause in problem.reason
+
+
+def test_nothing_after_a_broken_store_line_goes_to_the_store_before(read):
+    records = read(lines([HEADER, EXPORTED[0], {"record": "store", "name": "other"}, *EXPORTED[1:]]))
+    assert not of(Session, records) and "rest of the file" in of(Problem, records)[0].reason
 
 
 async def test_an_import_counts_what_no_pipeline_can_read(afterturn, tmp_path):

@@ -142,8 +142,8 @@ async def test_cut_off_and_newer_exports_are_noticed(afterturn, sessions, filled
     header, *records = (await afterturn("export", sessions)).out.split("\n")[:-1]
     cut_off = save(tmp_path / "cut.jsonl", [header, *records[:2]])
     assert "incomplete" in (await afterturn("import", cut_off, exits=3)).err
-    newer = save(tmp_path / "newer.jsonl", [json.loads(header) | {"version": 2}])
-    assert "version is 2" in (await afterturn("import", newer, exits=1)).err
+    newer = save(tmp_path / "newer.jsonl", [json.loads(header) | {"version": 3}])
+    assert "version is 3" in (await afterturn("import", newer, exits=1)).err
 
 
 async def test_two_stores_are_not_poured_into_one(afterturn, rest, sessions, tmp_path):

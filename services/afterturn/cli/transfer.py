@@ -100,7 +100,7 @@ def _tell(remark: "Problem | Note") -> None:
 def _described(summary: "Summary") -> str:
     if not summary.stores:
         return "Found nothing to import."
-    written = _amounts(summary.sessions_created, summary.items_added, summary.entries_written)
+    written = _amounts(summary.sessions_created, summary.items_added, summary.entries_written, summary.past_facts_added)
     present = _amounts(summary.sessions_present, summary.items_present, summary.entries_present)
     sentences = [f"Imported {written or 'nothing new'} into {', '.join(summary.stores)}."]
     if present:
@@ -113,8 +113,13 @@ def _described(summary: "Summary") -> str:
     return "\n".join(sentences)
 
 
-def _amounts(sessions: int, items: int, entries: int) -> str:
-    amounts = (sessions, "session", ""), (items, "item", ""), (entries, "entry", "entries")
+def _amounts(sessions: int, items: int, entries: int, past_facts: int = 0) -> str:
+    amounts = (
+        (sessions, "session", ""),
+        (items, "item", ""),
+        (entries, "entry", "entries"),
+        (past_facts, "past fact", ""),
+    )
     return ", ".join(counted(*amount) for amount in amounts if amount[0])
 
 
@@ -125,9 +130,7 @@ def export(
     ] = None,
     actors: Annotated[
         list[str] | None,
-        typer.Option(
-            "--actor", "-a", help="Only this actor, with the sources and history of their memory. Repeatable."
-        ),
+        typer.Option("--actor", "-a", help="Only this actor, with the history of their memory. Repeatable."),
     ] = None,
     file: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="The file. Default: standard output.")

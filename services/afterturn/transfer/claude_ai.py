@@ -37,9 +37,11 @@ def messages(conversation: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _last_branch(written: list[_Message]) -> list[_Message]:
-    """An edit or a retry leaves other branches behind. Older exports name no parents, and are one branch."""
+    """An edit or a retry leaves other branches behind. A message with no known parent follows the one before it."""
+    parents = {message.uuid for message in written} | {message.parent_message_uuid for message in written[:1]}
     branch: list[_Message] = []
     for message in reversed(written):
-        if not branch or branch[-1].parent_message_uuid in (None, message.uuid):
+        wanted = branch[-1].parent_message_uuid if branch else None
+        if wanted in (None, message.uuid) or wanted not in parents:
             branch.append(message)
     return branch[::-1]

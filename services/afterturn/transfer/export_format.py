@@ -1,6 +1,7 @@
 """Afterturn's own JSON Lines: a header, one record a line, and an end mark that shows the file to be whole."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Annotated, Any
@@ -9,10 +10,10 @@ import msgspec
 
 from afterturn.client import types
 from afterturn.transfer.json_values import Value, one_line
-from afterturn.transfer.records import Entry, Item, Note, Problem, Record, Session, Store
+from afterturn.transfer.records import Entry, Item, Note, PastFacts, Problem, Record, Session, Store
 
 FORMAT = "afterturn-export"
-VERSION = 1
+VERSION = 2
 
 _Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
@@ -31,6 +32,7 @@ class StoreLine(_Line, tag="store"):
     name: Annotated[str, msgspec.Meta(pattern="^(session|memory)-stores/")]
     description: str = ""
     metadata: dict[str, str] = {}
+    searchable: bool = False
 
 
 class SessionLine(_Line, tag="session"):
@@ -38,6 +40,7 @@ class SessionLine(_Line, tag="session"):
     actor_id: str
     parent_session_id: str = ""
     metadata: dict[str, str] = {}
+    time_zone: str = ""
 
 
 class ItemLine(_Line, tag="item"):
@@ -45,6 +48,7 @@ class ItemLine(_Line, tag="item"):
     dedupe_key: str
     event_time: _Time | None
     data: Any
+    item_id: str = ""
 
 
 class EntryLine(_Line, tag="entry"):
@@ -56,6 +60,10 @@ class FactsLine(_Line, tag="facts"):
     facts: list[types.Fact]
 
 
+class PastFactsLine(_Line, tag="past_facts"):
+    facts: list[types.Fact]
+
+
 class ChangeLine(_Line, tag="change"):
     change: types.Change
 
@@ -64,23 +72,29 @@ class EndLine(_Line, tag="end"):
     pass
 
 
-Line = HeaderLine | StoreLine | SessionLine | ItemLine | EntryLine | FactsLine | ChangeLine | EndLine
+Line = HeaderLine | StoreLine | SessionLine | ItemLine | EntryLine | FactsLine | PastFactsLine | ChangeLine | EndLine
 
 
 def header() -> HeaderLine:
     return HeaderLine(FORMAT, VERSION, datetime.now(UTC))
 
 
-def line_of(record: Store | Session | Item | Entry) -> Line:
+def lines_of(record: Record) -> Iterator[Line]:
     match record:
         case Store():
-            return StoreLine(record.name, record.description, record.metadata)
+            yield StoreLine(record.name, record.description, record.metadata, record.searchable)
         case Session():
-            return SessionLine(record.session_id, record.actor_id, record.parent_session_id, record.metadata)
+            yield SessionLine(
+                record.session_id, record.actor_id, record.parent_session_id, record.metadata, record.time_zone
+            )
         case Item():
-            return ItemLine(record.session_id, record.dedupe_key, record.event_time, msgspec.Raw(one_line(record.data)))
+            data = msgspec.Raw(one_line(record.data))
+            yield ItemLine(record.session_id, record.dedupe_key, record.event_time, data, record.item_id)
         case Entry():
-            return EntryLine(record.entry)
+            yield EntryLine(record.entry)
+            yield FactsLine(record.entry.name, list(record.facts))
+        case PastFacts():
+            yield PastFactsLine(list(record.facts))
 
 
 def is_line(value: Value | Problem) -> bool:
@@ -96,7 +110,7 @@ def _fields(value: Value | Problem) -> dict[str, Any]:
 def read(file: str, values: Iterator[Value | Problem]) -> Iterator[Record]:
     for value in values:
         if _fields(value).get("format") == FORMAT:
-            yield from _records(file, chain([value], values))
+            yield from _with_their_facts(_records(file, chain([value], values)))
             return
         if "record" in _fields(value):
             yield Problem(value.where, "is a record of an export, but the export's header line does not come before it")
@@ -104,8 +118,23 @@ def read(file: str, values: Iterator[Value | Problem]) -> Iterator[Record]:
         yield Note(value.where, "left out, because it stands above the export's header")
 
 
-def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
-    """Facts and changes are there for people to read: the API cannot write them back."""
+def _with_their_facts(records: Iterable[Record | FactsLine]) -> Iterator[Record]:
+    """An entry waits for the next line, which may hold its facts."""
+    entry: Entry | None = None
+    for record in records:
+        if entry and isinstance(record, FactsLine) and record.entry == entry.entry.name:
+            yield replace(entry, facts=record.facts)
+        elif entry:
+            yield entry
+        entry = record if isinstance(record, Entry) else None
+        if not isinstance(record, Entry | FactsLine):
+            yield record
+    if entry:
+        yield entry
+
+
+def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record | FactsLine]:
+    """Changes are there for people to read: the API cannot write them back."""
     line: Line | None = None
     for value in values:
         if isinstance(value, Problem):
@@ -114,8 +143,11 @@ def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
         try:
             line = msgspec.convert(value.data, Line, strict=False)
         except (msgspec.ValidationError, UnicodeEncodeError) as error:
-            yield Problem(value.where, f"not a record of an export ({error})")
-            if _fields(value).get("format") == FORMAT:
+            # What follows a store would otherwise go into the store before it.
+            decisive = _fields(value).get("record") in ("header", "store")
+            rest = "; the rest of the file was not read" if decisive else ""
+            yield Problem(value.where, f"not a record of an export ({error}){rest}")
+            if decisive:
                 return
             continue
         match line:
@@ -123,12 +155,19 @@ def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record]:
                 yield Problem(value.where, f"its version is {line.version}, and this Afterturn reads 1 to {VERSION}")
                 return
             case StoreLine():
-                yield Store(line.name, line.description, line.metadata)
+                yield Store(line.name, line.description, line.metadata, line.searchable)
             case SessionLine():
-                yield Session(value.where, line.session_id, line.actor_id, line.parent_session_id, line.metadata, True)
+                fields = line.session_id, line.actor_id, line.parent_session_id, line.metadata
+                yield Session(value.where, *fields, from_store=True, time_zone=line.time_zone)
             case ItemLine():
-                yield Item(value.where, line.session_id, value.member("data").text, line.dedupe_key, line.event_time)
+                # Version 1 has no ids, but the keys that it made begin with them.
+                data, item_id = value.member("data").text, line.item_id or line.dedupe_key.partition("@")[0]
+                yield Item(value.where, line.session_id, data, line.dedupe_key, line.event_time, item_id)
             case EntryLine():
                 yield Entry(value.where, line.entry)
+            case FactsLine():
+                yield line
+            case PastFactsLine() if line.facts:
+                yield PastFacts(value.where, line.facts)
     if not isinstance(line, EndLine):
         yield Problem(file, "has no end mark, so the export is incomplete")

@@ -7,12 +7,12 @@ import msgspec
 
 from afterturn.client import BlockingClient
 from afterturn.transfer import export_format
-from afterturn.transfer.export_format import ChangeLine, EndLine, FactsLine, Line
-from afterturn.transfer.records import Entry, Note, Problem, Record, Store
+from afterturn.transfer.export_format import ChangeLine, EndLine, Line
+from afterturn.transfer.records import Record, Store
 
 
 def write_lines(client: BlockingClient, records: Iterable[Record], actor_ids: Sequence[str], output: BinaryIO) -> None:
-    """For the actors named, adds what memory holds beside its entries: quotes, and history."""
+    """For the actors named, adds the history of their memory."""
     for line in _lines(client, records, actor_ids):
         output.write(msgspec.json.encode(line) + b"\n")
 
@@ -20,12 +20,8 @@ def write_lines(client: BlockingClient, records: Iterable[Record], actor_ids: Se
 def _lines(client: BlockingClient, records: Iterable[Record], actor_ids: Sequence[str]) -> Iterator[Line]:
     yield export_format.header()
     for record in records:
-        if isinstance(record, Note | Problem):
-            continue
-        yield export_format.line_of(record)
-        if isinstance(record, Entry) and actor_ids:
-            yield FactsLine(record.entry.name, list(client.list_facts(record.entry.name)))
-        elif isinstance(record, Store) and record.holds_memory:
+        yield from export_format.lines_of(record)
+        if isinstance(record, Store) and record.holds_memory:
             for actor_id in actor_ids:
                 for change in client.list_changes(record.name, actor_id=actor_id):
                     yield ChangeLine(client.get_change(change.name))

@@ -1,5 +1,6 @@
 """What every source is turned into, and what the importer writes. `where` names a record's place in its source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -31,6 +32,7 @@ class Store:
     name: str
     description: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
+    searchable: bool = False
 
     @property
     def holds_memory(self) -> bool:
@@ -50,23 +52,35 @@ class Session:
     """It was read from a store, which may be the very one that it now goes to."""
     named: bool = True
     """Its source gave it an id."""
+    time_zone: str = ""
 
 
 @dataclass(frozen=True)
 class Item:
-    """An item of a session that was announced before it. `data` is JSON text."""
+    """An item of a session that was announced before it. `data` is JSON text, and `item_id` its id in a store."""
 
     where: str
     session_id: str
     data: str
     dedupe_key: str
     event_time: datetime | None
+    item_id: str = ""
 
 
 @dataclass(frozen=True)
 class Entry:
     where: str
     entry: types.Entry
+    facts: Sequence[types.Fact] = ()
+    """What its source knows of its lines, if anything."""
+
+
+@dataclass(frozen=True)
+class PastFacts:
+    """Superseded and expired facts of one actor. They come after the actor's entries, and after their successors."""
+
+    where: str
+    facts: Sequence[types.Fact]
 
 
 @dataclass(frozen=True)
@@ -86,7 +100,7 @@ class Note:
     reason: str
 
 
-Record = Store | Session | Item | Entry | Problem | Note
+Record = Store | Session | Item | Entry | PastFacts | Problem | Note
 
 
 @dataclass
@@ -101,4 +115,5 @@ class Summary:
     items_unreadable: int = 0
     entries_written: int = 0
     entries_present: int = 0
+    past_facts_added: int = 0
     problems: int = 0

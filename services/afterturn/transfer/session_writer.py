@@ -33,7 +33,7 @@ class SessionWriter:
 
     def __init__(self, client: BlockingClient, store: str, summary: Summary, report: Callable[[Problem], None]) -> None:
         self._client = client
-        self._store = store
+        self.store = store
         self._summary = summary
         self._report = report
         self._targets: dict[str, _Target] = {}
@@ -51,21 +51,23 @@ class SessionWriter:
             self._report(Problem(session.where, f"session {session.session_id} was left out: {error}"))
         self._targets[session.session_id] = _Target(session.actor_id, originals)
 
-    def add_item(self, item: Item) -> None:
+    def add_item(self, item: Item) -> bool:
+        """Whether its session takes it."""
         target = self._targets.get(item.session_id)
         if target is None:
             self._report(Problem(item.where, "comes before its session"))
-        elif target.originals is None:
-            return
-        elif item.dedupe_key in target.originals:
+        if target is None or target.originals is None:
+            return False
+        if item.dedupe_key in target.originals:
             self._summary.items_present += 1
-        else:
-            self._batch[item.session_id].append(item)
-            self._summary.items_unreadable += read_item(item.data) is None
-            self._items += 1
-            self._chars += len(item.data)
-            if self._items >= _BATCH_ITEMS or self._chars >= _BATCH_CHARS:
-                self.flush()
+            return True
+        self._batch[item.session_id].append(item)
+        self._summary.items_unreadable += read_item(item.data) is None
+        self._items += 1
+        self._chars += len(item.data)
+        if self._items >= _BATCH_ITEMS or self._chars >= _BATCH_CHARS:
+            self.flush()
+        return True
 
     def flush(self) -> None:
         with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
@@ -83,14 +85,15 @@ class SessionWriter:
         """Creates the session unless it is there, and returns its `originals`."""
         try:
             self._client.create_session(
-                self._store,
+                self.store,
                 session.session_id,
                 actor_id=session.actor_id,
                 parent_session_id=session.parent_session_id,
                 metadata=session.metadata,
+                time_zone=session.time_zone or None,
             )
         except AlreadyExists:
-            owner = self._client.get_session(self._store, session.session_id).actor_id
+            owner = self._client.get_session(self.store, session.session_id).actor_id
         else:
             self._summary.sessions_created += 1
             return frozenset()
@@ -98,14 +101,14 @@ class SessionWriter:
             alike = ", written in another Unicode form (NFC or NFD)" * (composed(owner) == composed(session.actor_id))
             raise Unreadable(f"its id is taken by a session of the actor {owner}{alike}")
         self._summary.sessions_present += 1
-        pages = self._client.list_item_pages(self._store, session.session_id) if session.from_store else ()
+        pages = self._client.list_item_pages(self.store, session.session_id) if session.from_store else ()
         return frozenset(origin_key(item) for item in chain.from_iterable(pages) if not item.dedupe_key)
 
     def _append(self, items: list[Item]) -> tuple[int, list[Problem]]:
         """How many were added. An append is all or nothing, so a refused one is halved until the fault stands alone."""
         new_items = [NewItem(msgspec.Raw(item.data), item.dedupe_key, item.event_time) for item in items]
         try:
-            return len(self._client.append(self._store, items[0].session_id, new_items).items), []
+            return len(self._client.append(self.store, items[0].session_id, new_items).items), []
         except InvalidArgument as error:
             if not (half := len(items) // 2):
                 return 0, [Problem(items[0].where, str(error))]

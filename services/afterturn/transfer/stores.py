@@ -1,16 +1,21 @@
 """Reads whole stores from a server, for an export or a copy. It needs nothing that Databricks' service lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 
+import msgspec
+
 from afterturn.client import BlockingClient, types
 from afterturn.errors import ApiError, NotFound, PermissionDenied
-from afterturn.transfer.records import Entry, Item, Note, Record, Session, Store
+from afterturn.formats.fact_lines import blocks
+from afterturn.transfer.records import Entry, Item, Note, PastFacts, Record, Session, Store
 
 # The most that Databricks' service gives.
 _ITEMS_IN_A_PAGE = 100
+_PAST_FACTS_IN_A_RECORD = 200
 
 
 def origin_key(item: types.ItemHeader) -> str:
@@ -28,6 +33,15 @@ def _where_offered() -> Iterator[None]:
             raise
 
 
+def _without_expired_lines(entry: types.Entry, facts: list[types.Fact]) -> tuple[types.Entry, list[types.Fact]]:
+    """An expired fact's line stays for up to a minute. Copied as a plain line, it would stay for ever."""
+    current = [fact for fact in facts if fact.state == "CURRENT"]
+    if expired := {fact.text for fact in facts if fact.state == "EXPIRED"} - {fact.text for fact in current}:
+        content = "".join(block.raw for block in blocks(entry.content) if block.text not in expired)
+        entry = msgspec.structs.replace(entry, content=content)
+    return entry, current
+
+
 class StoreReader:
     """Reads the named stores, or else all that the caller may read; and of those the given actors, or else all."""
 
@@ -42,6 +56,7 @@ class StoreReader:
         self._client = client
         self._names = names
         self._memory_only = memory_only
+        self._lists_sources = True
         self._actor_ids = list(dict.fromkeys(actor_ids))
 
     def read(self) -> Iterator[Record]:
@@ -55,7 +70,7 @@ class StoreReader:
                 yield Note(store.name, "left out, because you have no access to it")
                 continue
             if first or not self._actor_ids or self._has_history(store):
-                yield Store(store.name, store.description, store.metadata)
+                yield Store(store.name, store.description, store.metadata, getattr(store, "searchable", False))
             if first:
                 yield first
                 yield from records
@@ -78,24 +93,50 @@ class StoreReader:
             # Oldest first, so that a parent comes before its children.
             for session in self._client.list_sessions(store.name, actor_id=actor_id, order_by="create_time asc"):
                 name, session_id = session.name, session.session_id
-                yield Session(name, session_id, session.actor_id, session.parent_session_id, session.metadata, True)
+                fields = session.actor_id, session.parent_session_id, session.metadata
+                yield Session(name, session_id, *fields, from_store=True, time_zone=session.time_zone)
                 pages = self._client.list_item_pages(store.name, session_id, page_size=_ITEMS_IN_A_PAGE)
                 try:
                     for item in chain.from_iterable(pages):
                         where, data = f"{name} item {item.item_id}", bytes(item.raw).decode()
-                        yield Item(where, session_id, data, origin_key(item), item.event_time or item.create_time)
+                        time = item.event_time or item.create_time
+                        yield Item(where, session_id, data, origin_key(item), time, item.item_id)
                 except NotFound:
                     yield Note(name, "was deleted while it was read")
 
     def _entries(self, store: types.Store) -> Iterator[Record]:
         actor_ids = self._actor_ids or None
         with _where_offered():
-            actor_ids = actor_ids or [actor.actor_id for actor in self._client.list_memory_actors(store.name)]
+            listed = self._client.list_memory_actors(store.name, show_past=True)
+            actor_ids = actor_ids or [actor.actor_id for actor in listed]
         for actor_id in self._actors_with_sessions if actor_ids is None else actor_ids:
-            for entry in self._client.list_entries(store.name, actor_id=actor_id):
-                yield Entry(entry.name, entry)
+            yield from self._memory_of(store.name, actor_id)
         if actor_ids is None:
             yield Note(store.name, "cannot list its actors: read those with sessions; name any others with --actor")
+
+    def _memory_of(self, store: str, actor_id: str) -> Iterator[Record]:
+        facts = None
+        with _where_offered():
+            facts = list(self._client.list_actor_facts(store, actor_id=actor_id, show_past=True))
+        by_entry = defaultdict(list)
+        for fact in facts or ():
+            by_entry[fact.entry].append(fact)
+        for entry in self._client.list_entries(store, actor_id=actor_id):
+            if facts is None:
+                yield Entry(entry.name, entry, self._sourced_lines(entry))
+            else:
+                yield Entry(entry.name, *_without_expired_lines(entry, by_entry[entry.name]))
+        past = [fact for fact in reversed(facts or ()) if fact.state != "CURRENT"]
+        for start in range(0, len(past), _PAST_FACTS_IN_A_RECORD):
+            yield PastFacts(f"{store}, past facts of {actor_id}", past[start : start + _PAST_FACTS_IN_A_RECORD])
+
+    def _sourced_lines(self, entry: types.Entry) -> list[types.Fact]:
+        """Release 0.1.0 lists facts by entry only, and the hosted service not at all."""
+        if self._lists_sources:
+            with _where_offered():
+                return list(self._client.list_facts(entry.name))
+            self._lists_sources = False
+        return []
 
     def _has_history(self, store: types.Store) -> bool:
         """An actor's history can outlast their entries."""
