@@ -8,12 +8,14 @@ import typer
 
 from afterturn.cli import (
     connection,
+    facts,
     local,
     memory,
     options,
     output,
     pipelines,
     principals,
+    recall,
     runs,
     server,
     sessions,
@@ -58,9 +60,12 @@ app.command(rich_help_panel=SERVER)(local.restore)
 CONTENTS = "Sessions and memory"
 app.command("import", rich_help_panel=CONTENTS)(transfer.import_)
 app.command(rich_help_panel=CONTENTS)(transfer.export)
+app.command(rich_help_panel=CONTENTS)(recall.context)
 app.command(rich_help_panel=CONTENTS)(memory.search)
+sessions.app.command()(recall.search)
 app.add_typer(sessions.app, name="session", rich_help_panel=CONTENTS)
 app.add_typer(memory.app, name="memory", rich_help_panel=CONTENTS)
+app.add_typer(facts.app, name="fact", rich_help_panel=CONTENTS)
 app.add_typer(pipelines.app, name="pipeline", rich_help_panel=CONTENTS)
 app.add_typer(runs.app, name="run", rich_help_panel=CONTENTS)
 

@@ -6,6 +6,7 @@ import typer
 
 from afterturn.cli import diffs, options, output
 from afterturn.cli.connection import connect
+from afterturn.cli.facts import print_sources
 from afterturn.cli.options import Actor, AnyActor, Json, Limit, MemoryStore
 from afterturn.errors import NotFound
 
@@ -77,9 +78,7 @@ def sources(store: MemoryStore, path: Path, actor: Actor, session: Session = Non
         return
     for fact in facts:
         output.say(fact.text, "bold")
-        for source in fact.sources:
-            output.say(f"  “{source.quote}”")
-            output.say(f"  {output.cell(source.event_time)}  {source.session}  item {source.item_id}", "dim")
+        print_sources(fact.sources)
 
 
 @app.command()
@@ -160,6 +159,8 @@ def revert(store: MemoryStore, change: Change, as_json: Json = False) -> None:
 def _print(change: "types.Change", as_json: bool) -> None:
     if not as_json:
         diffs.print_change(change)
+        for fact in change.facts:
+            output.say(f"fact {output.short_id(fact.fact)} {fact.action.lower()}: {output.shortened(fact.text)}", "dim")
     output.done(change, as_json, f"Change {output.short_id(change.name)}: {diffs.totals(change)}.")
 
 

@@ -1,7 +1,9 @@
 """The arguments and options that several commands take."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,6 +14,8 @@ from afterturn.errors import AfterturnError
 
 if TYPE_CHECKING:
     from afterturn.client import BlockingClient
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 def _ids_of(resources: Callable[["BlockingClient"], Iterable[Any]]) -> Callable[[], list[str]]:
@@ -24,6 +28,24 @@ def _ids_of(resources: Callable[["BlockingClient"], Iterable[Any]]) -> Callable[
             return []
 
     return ids
+
+
+def duration(text: str) -> timedelta:
+    if not (match := re.fullmatch(r"(\d{1,8})([smhd])", text)):
+        raise typer.BadParameter("write a number and s, m, h or d, such as 90d")
+    return timedelta(**{_UNITS[match[2]]: int(match[1])})
+
+
+def time_option(help_text: str) -> Any:
+    return typer.Option(parser=_time, metavar="TIME", help=help_text)
+
+
+def _time(text: str) -> datetime:
+    """Without a zone it is local time, as in the tables."""
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise typer.BadParameter("write it like 2024-03-10, '2024-03-10 09:30' or 2024-03-10T09:30Z") from None
 
 
 session_store_ids = _ids_of(lambda client: client.list_session_stores(limit=500))
@@ -39,6 +61,7 @@ AnyActor = Annotated[str | None, typer.Option("--actor", "-a", help="Only this a
 Limit = Annotated[int | None, typer.Option("--limit", "-n", min=1, help="At most this many.")]
 Labels = Annotated[list[str] | None, typer.Option("--metadata", "-m", metavar="KEY=VALUE", help="A label. Repeatable.")]
 Instructions = Annotated[str | None, typer.Option(help="What to keep and how to lay it out, or - for standard input.")]
+TimeZone = Annotated[str | None, typer.Option(help="Where the user is, such as Europe/Prague, to resolve 'yesterday'.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")]

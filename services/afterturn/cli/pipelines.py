@@ -1,6 +1,7 @@
 """`afterturn pipeline`."""
 
 import shlex
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -21,6 +22,12 @@ Trigger = Annotated[Literal["manual-only", "scheduled", "always-on"] | None, typ
 Schedule = Annotated[str | None, typer.Option(help="A cron expression in UTC. Implies --trigger scheduled.")]
 Filter = Annotated[str | None, typer.Option("--filter", help='Read only such sessions: metadata.app = "shop".')]
 MaxTokens = Annotated[int | None, typer.Option(min=0, help="Stop a run after this many tokens; 0 for no cap.")]
+MinNewItems = Annotated[int | None, typer.Option(min=0, help="always-on: distil an actor with this many. Default: 10.")]
+QuietPeriod = Annotated[
+    timedelta | None,
+    typer.Option(parser=options.duration, metavar="DURATION", help="always-on: or after this silence. Default: 30m."),
+]
+RememberAssistant = Annotated[bool | None, typer.Option(help="Also keep what the assistant did, decided or promised.")]
 
 
 @app.command()
@@ -34,17 +41,22 @@ def create(
     schedule: Schedule = None,
     session_filter: Filter = None,
     max_tokens: MaxTokens = None,
+    time_zone: options.TimeZone = None,
+    min_new_items: MinNewItems = None,
+    quiet_period: QuietPeriod = None,
+    remember_assistant: RememberAssistant = None,
     as_json: Json = False,
 ) -> None:
     """Create a pipeline, and its memory store if there is none yet."""
     client = connect()
     settings = _settings(name, model, instructions, trigger, schedule, session_filter, max_tokens)
+    settings |= {"time_zone": time_zone, "min_new_items": min_new_items, "quiet_period": quiet_period}
     client.get_session_store(session_store)
     try:
         client.get_memory_store(memory_store)
     except NotFound:
         output.remark(f"{client.create_memory_store(memory_store).name}: created")
-    created = client.create_pipeline(session_store, memory_store, **settings)
+    created = client.create_pipeline(session_store, memory_store, **settings, remember_assistant=remember_assistant)
     output.done(created, as_json, f"Created {created.name}.")
     output.remark(f"Run it with: afterturn pipeline run {shlex.quote(name or output.short_id(created.name))}")
 
@@ -59,12 +71,19 @@ def update(
     schedule: Schedule = None,
     session_filter: Filter = None,
     max_tokens: MaxTokens = None,
+    time_zone: options.TimeZone = None,
+    min_new_items: MinNewItems = None,
+    quiet_period: QuietPeriod = None,
+    remember_assistant: RememberAssistant = None,
     as_json: Json = False,
 ) -> None:
     """Change the settings that are given, from the next run on. An empty value clears one."""
     client = connect()
     settings = _settings(name, model, instructions, trigger, schedule, session_filter, max_tokens)
-    updated = client.update_pipeline(runs.find_pipeline(client, pipeline).name, **settings)
+    settings |= {"time_zone": time_zone, "min_new_items": min_new_items, "quiet_period": quiet_period}
+    updated = client.update_pipeline(
+        runs.find_pipeline(client, pipeline).name, **settings, remember_assistant=remember_assistant
+    )
     output.done(updated, as_json, f"Updated {updated.name}.")
 
 
@@ -107,6 +126,10 @@ def show(pipeline: Pipeline, as_json: Json = False) -> None:
         "model": policy.model or "the server's default",
         "filter": policy.session_filter,
         "max tokens": policy.max_tokens_per_run or None,
+        "time zone": policy.time_zone,
+        "min new items": policy.min_new_items or None,
+        "quiet period": policy.quiet_period,
+        "remember assistant": policy.remember_assistant,
         "instructions": policy.instructions,
     }
     output.details(found, as_json, _fields(found) | settings)
@@ -135,6 +158,14 @@ def run(
     client = connect()
     name = runs.find_pipeline(client, pipeline).name
     started = client.run_pipeline(name, actor_ids=actors or None, from_start=from_start, dry_run=dry_run)
+    run_reports.follow(client, started, wait, as_json)
+
+
+@app.command()
+def distil(pipeline: Pipeline, actor: options.Actor, wait: runs.Wait = True, as_json: Json = False) -> None:
+    """Distil what one actor has newly said, now, whatever else is running."""
+    client = connect()
+    started = client.distil(runs.find_pipeline(client, pipeline).name, actor_id=actor)
     run_reports.follow(client, started, wait, as_json)
 
 

@@ -1,6 +1,5 @@
 """`afterturn principal`, `afterturn token` and `afterturn status`."""
 
-import re
 from datetime import timedelta
 from typing import Annotated
 
@@ -12,8 +11,6 @@ from afterturn.cli.options import Json, Limit, Principal, Yes
 
 app = typer.Typer(help="The people and programs that may call the server. For admins.", no_args_is_help=True)
 token_app = typer.Typer(help="A principal's tokens. For admins.", no_args_is_help=True)
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 def status(as_json: Json = False) -> None:
@@ -60,17 +57,12 @@ def delete(principal: Principal, yes: Yes = False, as_json: Json = False) -> Non
     output.done({}, as_json, f"Deleted {principal}.")
 
 
-def _duration(text: str) -> timedelta:
-    if not (match := re.fullmatch(r"(\d{1,8})([smhd])", text)):
-        raise typer.BadParameter("write a number and s, m, h or d, such as 90d")
-    return timedelta(**{_UNITS[match[2]]: int(match[1])})
-
-
 @token_app.command("create")
 def create_token(
     principal: Principal,
     ttl: Annotated[
-        timedelta | None, typer.Option(parser=_duration, metavar="DURATION", help="How long it works, such as 90d.")
+        timedelta | None,
+        typer.Option(parser=options.duration, metavar="DURATION", help="How long it works, such as 90d."),
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from afterturn.cli import diffs, output
+from afterturn.cli.facts import print_sources
 from afterturn.cli.output import counted
 from afterturn.cli.progress import progress_bar
 
@@ -29,6 +30,7 @@ def follow(client: "BlockingClient", run: "types.Run", wait: bool, as_json: bool
 
 
 def wait_for_end(client: "BlockingClient", run: "types.Run") -> "types.Run":
+    told: set[str] = set()
     try:
         with progress_bar(_PHASES.get(run.phase, "Distilling")) as update:
             while run.state == "RUNNING":
@@ -36,6 +38,9 @@ def wait_for_end(client: "BlockingClient", run: "types.Run") -> "types.Run":
                 finished = stats.actors_succeeded + stats.actors_failed + stats.actors_skipped
                 detail = f"{finished:,} of {stats.actors_total:,} actors, {stats.items_read:,} items"
                 update(finished, stats.actors_total, detail)
+                for notice in set(run.notices) - told:
+                    output.remark(notice, "yellow")
+                    told.add(notice)
                 time.sleep(_POLL_SECONDS)
                 run = client.get_run(run.name)
     except KeyboardInterrupt:
@@ -49,7 +54,7 @@ def report(client: "BlockingClient", run: "types.Run", as_json: bool, actors_sho
     if as_json:
         output.print_json({"run": run, "actor_results": list(results)})
         return
-    telling = (result for result in results if result.changes or result.error or result.more_remain)
+    telling = (result for result in results if _is_telling(result))
     for result in islice(telling, actors_shown):
         _print_result(run, result)
     if next(telling, None):
@@ -57,9 +62,18 @@ def report(client: "BlockingClient", run: "types.Run", as_json: bool, actors_sho
     _print_summary(run)
 
 
+def _is_telling(result: "types.ActorResult") -> bool:
+    return any((result.changes, result.error, result.more_remain, result.rejected_facts, result.refused_items))
+
+
 def _print_result(run: "types.Run", result: "types.ActorResult") -> None:
     for change in result.changes if run.phase != "REVERT" else ():
         diffs.print_change(change)
+    for fact in result.rejected_facts:
+        output.say(f"{result.actor_id}: rejected “{output.shortened(fact.text, 300)}”: {fact.reason}", "yellow")
+        print_sources(fact.sources)
+    for item in result.refused_items:
+        output.say(f"{result.actor_id}: item {item.item_id} of {item.session} was refused: {item.reason}", "yellow")
     if result.error:
         output.say(f"{result.actor_id}: {result.error}", "red")
     elif result.more_remain:
@@ -90,6 +104,12 @@ def _effort(run: "types.Run") -> str:
     clauses = [f"Read {read} of {counted(stats.actors_total, 'actor')} with {run.model}"]
     if stats.items_unreadable:
         clauses.append(f"{counted(stats.items_unreadable, 'item')} in no known format")
+    if stats.items_in_other_languages:
+        clauses.append(f"{counted(stats.items_in_other_languages, 'item')} in a language that it cannot read")
+    if stats.items_refused:
+        clauses.append(f"{counted(stats.items_refused, 'item')} refused by the provider")
+    if stats.actors_deferred:
+        clauses.append(f"{counted(stats.actors_deferred, 'actor')} left for the next run")
     if stats.facts_rejected:
         clauses.append(f"{counted(stats.facts_rejected, 'fact')} rejected")
     if stats.model_calls:
@@ -103,4 +123,6 @@ def _is_preview(run: "types.Run") -> bool:
 
 def state_of(run: "types.Run") -> str:
     phase = "dry run" if _is_preview(run) else run.phase.lower() if run.phase in _PHASES else ""
+    if run.phase in _PHASES and run.outcome not in ("", "SUCCEEDED"):
+        phase += f" of a {run.outcome.lower()} run"
     return run.state.lower() + (f" ({phase})" if phase else "")

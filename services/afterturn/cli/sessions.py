@@ -59,11 +59,14 @@ def create(
     session: NewSession = None,
     parent: Annotated[str | None, typer.Option(help="The id of its parent session.")] = None,
     labels: Labels = None,
+    time_zone: options.TimeZone = None,
     as_json: Json = False,
 ) -> None:
     """Create a session."""
     metadata = options.metadata(labels)
-    created = connect().create_session(store, session, actor_id=actor, parent_session_id=parent, metadata=metadata)
+    created = connect().create_session(
+        store, session, actor_id=actor, parent_session_id=parent, metadata=metadata, time_zone=time_zone
+    )
     output.done(created, as_json, f"Created {created.name}.")
 
 
@@ -78,7 +81,7 @@ def show(store: SessionStore, session: Session, limit: Limit = None, as_json: Js
         return
     relations = {"parent": found.parent_session_id, "forked from": found.forked_from_session_id}
     fields = {"name": found.name, "actor": found.actor_id, **relations, "items": found.item_count}
-    output.details(found, as_json, {**fields, "metadata": found.metadata})
+    output.details(found, as_json, {**fields, "time zone": found.time_zone, "metadata": found.metadata})
     for item in transcript:
         _print_turns(item)
 

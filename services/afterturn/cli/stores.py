@@ -52,6 +52,15 @@ def _calls(kind: Kind) -> _StoreCalls:
 def commands(kind: Kind, store_ids: Callable[[], list[str]]) -> typer.Typer:
     app = typer.Typer(help=f"{kind.title()} stores, their actors and their grants.", no_args_is_help=True)
     Store = Annotated[str, typer.Argument(help="The store's id or name.", autocompletion=store_ids)]
+    Searchable = Annotated[
+        bool | None, typer.Option(help="Index its messages, for context and search.", hidden=kind == "memory")
+    ]
+
+    def settings(description: str | None, labels: list[str] | None, searchable: bool | None) -> dict[str, object]:
+        if searchable is not None and kind == "memory":
+            raise typer.BadParameter("a memory store can always be searched", param_hint="--searchable")
+        own = {"searchable": searchable} if kind == "session" else {}
+        return {"description": description, "metadata": options.metadata(labels), **own}
 
     def name_of(store: str) -> str:
         return store if "/" in store else f"{kind}-stores/{store}"
@@ -61,10 +70,11 @@ def commands(kind: Kind, store_ids: Callable[[], list[str]]) -> typer.Typer:
         store: Annotated[str, typer.Argument(help="3 to 56 of a-z, 0-9 and -.")],
         description: Description = None,
         labels: Labels = None,
+        searchable: Searchable = None,
         as_json: Json = False,
     ) -> None:
         """Create a store."""
-        created = _calls(kind).create(store, description=description, metadata=options.metadata(labels))
+        created = _calls(kind).create(store, **settings(description, labels, searchable))
         output.done(created, as_json, f"Created {created.name}.")
 
     @app.command("list")
@@ -82,9 +92,15 @@ def commands(kind: Kind, store_ids: Callable[[], list[str]]) -> typer.Typer:
         output.details(found, as_json, {**_fields(found), "metadata": found.metadata, "your access": access})
 
     @app.command()
-    def update(store: Store, description: Description = None, labels: Labels = None, as_json: Json = False) -> None:
-        """Change the description, or replace the labels."""
-        updated = _calls(kind).update(store, description=description, metadata=options.metadata(labels))
+    def update(
+        store: Store,
+        description: Description = None,
+        labels: Labels = None,
+        searchable: Searchable = None,
+        as_json: Json = False,
+    ) -> None:
+        """Change the settings that are given. Labels are replaced as a whole."""
+        updated = _calls(kind).update(store, **settings(description, labels, searchable))
         output.done(updated, as_json, f"Updated {updated.name}.")
 
     @app.command()
@@ -141,6 +157,7 @@ def _fields(store: "types.Store") -> dict[str, object]:
         "id": output.short_id(store.name),
         "creator": store.creator_user_id,
         "created": store.create_time,
+        "searchable": getattr(store, "searchable", None),
         "description": store.description,
     }
 
