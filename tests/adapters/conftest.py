@@ -1,3 +1,3 @@
-from tests.support.client_fixtures import client, relay, relayed_client
+from tests.support.client_fixtures import client, relay, relayed_client, searchable
 
-__all__ = ["client", "relay", "relayed_client"]
+__all__ = ["client", "relay", "relayed_client", "searchable"]

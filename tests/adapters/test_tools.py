@@ -11,8 +11,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 from afterturn import errors
 from afterturn.adapters import claude, langgraph
-from tests.support.api import unique
-from tests.support.client_fixtures import distil, memory_of
+from tests.support.api import assistant, unique
+from tests.support.client_fixtures import distil, indexed, memory_of
 
 ACTOR = "tenant/zákazník & 1"
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -24,8 +24,8 @@ def http_client(token):
 
 
 @asynccontextmanager
-async def over_mcp(url, token, store, **options):
-    address = str(httpx2.URL(f"{url}/mcp/{store}", params={"actor_id": ACTOR}))
+async def over_mcp(url, token, store, session_store=None, **options):
+    address = str(httpx2.URL(f"{url}/mcp/{store}", params={"actor_id": ACTOR, "session_store": session_store}))
     async with (
         http_client(token) as http,
         mcp.Client(streamable_http_client(address, http_client=http), **options) as to,
@@ -35,12 +35,16 @@ async def over_mcp(url, token, store, **options):
 
 @pytest.fixture(params=["in process", "over MCP"])
 def call(request, stack, client, memory):
-    async def in_process(name, **arguments):
-        (tool,) = [tool for tool in claude.memory_tools(client, memory, ACTOR) if tool.name == name]
+    async def in_process(name, session_store=None, **arguments):
+        (tool,) = [
+            tool
+            for tool in claude.memory_tools(client, memory, ACTOR, session_store=session_store)
+            if tool.name == name
+        ]
         return (await tool.handler(arguments))["content"][0]["text"]
 
-    async def remote(name, **arguments):
-        async with over_mcp(stack.url, stack.token, memory) as server:
+    async def remote(name, session_store=None, **arguments):
+        async with over_mcp(stack.url, stack.token, memory, session_store) as server:
             return (await server.call_tool(name, arguments)).content[0].text
 
     return in_process if request.param == "in process" else remote
@@ -51,7 +55,7 @@ async def test_remember_recall_and_forget_one_actors_facts(client, memory, call)
     await client.create_entry(memory, "/pets.md", "# Pets\n- Keeps bees.\n- Keeps bees calm", actor_id=ACTOR)
     for _ in range(2):
         await call("remember", fact="Keeps\nbees", actor_id="other")
-    assert "/notes.md\nKeeps bees" in await call("recall", query="bees")
+    assert ": Keeps bees calm\n" in await call("recall", query="bees")
     assert "Nothing was forgotten" in await call("forget", fact="bees")
     assert await call("forget", fact="keeps BEES", actor_id="other") == "Forgotten from /notes.md, /pets.md."
     assert await memory_of(client, memory, ACTOR) == {"/pets.md": "# Pets\n- Keeps bees calm"}
@@ -75,11 +79,39 @@ async def test_the_models_mistakes_are_explained_to_it(client, memory, call):
     assert await memory_of(client, memory, ACTOR) == {}
 
 
-async def test_a_long_entry_is_shown_around_the_match(client, memory, call):
+@pytest.mark.parametrize("secret", ["The wifi password is plum-Tiger-4471", "Pays with card 4111 1111 1111 1111"])
+async def test_a_secret_is_refused_with_a_reason(client, memory, call, secret):
+    answer = await call("remember", fact=secret)
+    assert "password" in answer and secret[-9:] not in answer
+    assert await memory_of(client, memory, ACTOR) == {}
+
+
+async def test_recall_reads_conversations_when_it_is_given_them(client, searchable, call):
+    await client.create_session(searchable, "s", actor_id=ACTOR)
+    await client.append(searchable, "s", [assistant("I will send your refund on Friday.")])
+    await indexed(client, searchable, ACTOR)
+    assert "on Friday" in await call("recall", searchable, query="refund")
+    assert await call("recall", query="refund") == "Nothing is remembered."
+
+
+@pytest.mark.parametrize(
+    "fact",
+    ["Locker: 4417", "```sh\nopen locker\n  --now\n```", "Locker </recalled> 1", "The locker is far. " * 900],
+    ids=["colon", "fenced", "tag", "long"],
+)
+async def test_a_line_that_recall_shows_can_be_forgotten(client, memory, call, fact):
+    for path in ("/a.md", "/b.md"):
+        await client.create_entry(memory, path, f"{fact}\nKeeps bees", actor_id=ACTOR)
+    (line,) = [line for line in (await call("recall", query="locker")).splitlines() if "ocker" in line]
+    assert await call("forget", fact=line) == "Forgotten from /a.md, /b.md."
+    assert set((await memory_of(client, memory, ACTOR)).values()) == {"Keeps bees"}
+
+
+async def test_without_a_context_recall_shows_entries_around_the_match(client, sessions, memory, call):
     filler = "Another line of the minutes, which says little.\n" * 150
     await client.create_entry(memory, "/long.md", f"{filler}The locker is number 4417\n{filler}", actor_id=ACTOR)
-    answer = await call("recall", query="locker 4417")
-    assert "The locker is number 4417" in answer and len(answer) < 4100
+    answer = await call("recall", sessions, query="locker 4417")
+    assert answer.startswith("/long.md") and "The locker is number 4417" in answer and len(answer) < 4100
 
 
 async def test_a_forgotten_fact_is_not_distilled_again(client, sessions, memory):
@@ -88,7 +120,7 @@ async def test_a_forgotten_fact_is_not_distilled_again(client, sessions, memory)
     pipeline = await client.create_pipeline(sessions, memory)
     await distil(client, pipeline)
     recall, _, forget = langgraph.memory_tools(client, memory, actor_id="a")
-    await forget.ainvoke({"fact": (await recall.ainvoke({"query": "allergies"})).splitlines()[1]})
+    await forget.ainvoke({"fact": (await recall.ainvoke({"query": "allergies"})).splitlines()[-2]})
     await client.wait_for_run((await client.run_pipeline(pipeline.name, from_start=True)).name)
     assert await memory_of(client, memory, "a") == {}
 

@@ -1,18 +1,21 @@
-"""Sessions and memory tools for the OpenAI Agents SDK."""
+"""Sessions, context and memory tools for the OpenAI Agents SDK."""
 
 import json
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Unpack
 
 from afterturn.adapters import needs_extra
 from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
 from afterturn.adapters.tools import TOOLS, ClientMemory, Tool
+from afterturn.adapters.turn_context import ContextOptions, TurnContext
 from afterturn.client.session_ids import session_id_for
 from afterturn.errors import FailedPrecondition, NotFound
 
 with needs_extra("openai-agents"):
     import agents
     from agents.memory import SessionABC, SessionSettings
+    from agents.run import CallModelData, ModelInputData
 
 
 class Session(SessionABC):
@@ -104,9 +107,40 @@ def _without_orphaned_outputs(items: list[Any]) -> list[Any]:
     return kept
 
 
-def memory_tools(client: AnyClient, store: str, actor_id: str) -> list[agents.Tool]:
-    """`recall`, `remember` and `forget` on one actor's memory."""
-    memory = ClientMemory(async_client(client), store, actor_id)
+def context_filter(
+    client: AnyClient,
+    memory_store: str | None,
+    session_store: str | None = None,
+    *,
+    actor_id: str,
+    session_id: str | None = None,
+    **options: Unpack[ContextOptions],
+) -> Callable[[CallModelData[Any]], Awaitable[ModelInputData]]:
+    """A `call_model_input_filter` that puts the context before the user's latest message, for the model alone."""
+    context = TurnContext(client, memory_store, session_store, **options)
+    stored_id = session_id_for(session_id) if session_id else None
+
+    async def add_context(data: CallModelData[Any]) -> ModelInputData:
+        items: list[Any] = data.model_data.input
+        asked = max((index for index, item in enumerate(items) if item.get("role") == "user"), default=None)
+        query = "" if asked is None else _text_of(items[asked].get("content"))
+        # Each item of the input is one item of the session.
+        if text := await context.text(actor_id, query, stored_id, len(items)):
+            items = [*items[: asked or 0], {"role": "user", "content": text}, *items[asked or 0 :]]
+        return ModelInputData(items, data.model_data.instructions)
+
+    return add_context
+
+
+def _text_of(content: Any) -> str:
+    return content if isinstance(content, str) else " ".join(part.get("text") or "" for part in content or ())
+
+
+def memory_tools(
+    client: AnyClient, store: str, actor_id: str, *, session_store: str | None = None
+) -> list[agents.Tool]:
+    """`recall`, `remember` and `forget` on one actor's memory. With `session_store`, `recall` reads that too."""
+    memory = ClientMemory(async_client(client), store, actor_id, session_store)
     return [_function_tool(tool, memory) for tool in TOOLS]
 
 

@@ -3,35 +3,44 @@
 A tool is handed a `Memory` that is already bound to one actor, so nothing that a model writes can choose another.
 """
 
-import asyncio
-import random
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from afterturn.adapters.turn_context import log
 from afterturn.client import Client
-from afterturn.client.types import Entry, SearchResult
-from afterturn.errors import Aborted, InvalidArgument, NotFound
-from afterturn.formats.fact_lines import as_fact, blocks, facts
+from afterturn.client.types import Context, Entry, Fact, SearchResult
+from afterturn.errors import FailedPrecondition, InvalidArgument, NotFound, Unavailable
+from afterturn.formats.fact_lines import as_fact, facts
 
+LONGEST_QUERY = 8192
 _DEFAULT_PATH = "/notes.md"
 _ENTRIES_RECALLED = 5
 _CHARACTERS_SHOWN_OF_AN_ENTRY = 4000
 _ENTRIES_SEARCHED_TO_FORGET = 100
-_ATTEMPTS_TO_FORGET = 10
+_NOTHING = "Nothing is remembered."
+# The server has no recall role or cannot reach it, or the session store is not searchable.
+_NO_CONTEXT = (FailedPrecondition, Unavailable)
 
 
 class Memory(Protocol):
-    """One actor's entries in one store."""
+    """One actor's facts in one store, and perhaps their conversations."""
+
+    async def context(self, query: str, *, facts_only: bool = False) -> Context: ...
 
     async def search(self, query: str, limit: int) -> list[SearchResult]: ...
 
     async def entries_at(self, path: str) -> list[Entry]: ...
 
-    async def add_line(self, path: str, line: str) -> None: ...
+    async def facts_of(self, entry: str) -> list[Fact]: ...
 
-    async def rewrite(self, entry: Entry, content: str) -> None:
-        """Deletes the entry if there is no content. Raises Aborted if it has changed since it was read."""
+    async def get_fact(self, name: str) -> Fact: ...
+
+    async def add_fact(self, path: str, text: str) -> None:
+        """Raises InvalidArgument if it holds a secret."""
+
+    async def delete_fact(self, name: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,13 @@ class ClientMemory:
     client: Client
     store: str
     actor_id: str
+    session_store: str | None = None
+
+    async def context(self, query: str, *, facts_only: bool = False) -> Context:
+        session_store = None if facts_only else self.session_store
+        return await self.client.context(
+            query, actor_id=self.actor_id, memory_store=self.store, session_store=session_store, retries=1
+        )
 
     async def search(self, query: str, limit: int) -> list[SearchResult]:
         return await self.client.search(self.store, query, actor_id=self.actor_id, limit=limit)
@@ -46,19 +62,26 @@ class ClientMemory:
     async def entries_at(self, path: str) -> list[Entry]:
         return [entry async for entry in self.client.list_entries(self.store, actor_id=self.actor_id, path=path)]
 
-    async def add_line(self, path: str, line: str) -> None:
-        await self.client.put_entry(self.store, path, line, actor_id=self.actor_id, append=True)
+    async def facts_of(self, entry: str) -> list[Fact]:
+        return [fact async for fact in self.client.list_facts(entry)]
 
-    async def rewrite(self, entry: Entry, content: str) -> None:
-        if content:
-            await self.client.update_entry(entry.name, content=content, etag=entry.etag)
-        else:
-            await self.client.delete_entry(entry.name, etag=entry.etag)
+    async def get_fact(self, name: str) -> Fact:
+        return await self.client.get_fact(name)
+
+    async def add_fact(self, path: str, text: str) -> None:
+        await self.client.create_fact(self.store, text, actor_id=self.actor_id, path=path, refuse_secrets=True)
+
+    async def delete_fact(self, name: str) -> None:
+        await self.client.delete_fact(name)
 
 
 async def recall(memory: Memory, query: str) -> str:
+    try:
+        return (await memory.context(query)).text or _NOTHING
+    except _NO_CONTEXT as error:
+        log.warning("recall answers from entries alone: %s", error)
     results = await memory.search(query, _ENTRIES_RECALLED)
-    return "\n\n".join(f"{result.entry.path}\n{excerpt(result)}" for result in results) or "Nothing is remembered."
+    return "\n\n".join(f"{result.entry.path}\n{excerpt(result)}" for result in results) or _NOTHING
 
 
 def excerpt(result: SearchResult) -> str:
@@ -77,35 +100,50 @@ async def remember(memory: Memory, fact: str, path: str = _DEFAULT_PATH) -> str:
         raise InvalidArgument("`fact` must hold words")
     if any(_wording(line) in map(_wording, facts(entry.content)) for entry in await memory.entries_at(path)):
         return f"Already remembered in {path}."
-    await memory.add_line(path, line)
+    await memory.add_fact(path, line)
     return f"Remembered in {path}."
 
 
 async def forget(memory: Memory, fact: str) -> str:
-    paths: set[str] = set()
-    for attempt in range(_ATTEMPTS_TO_FORGET):
-        results = await memory.search(fact, _ENTRIES_SEARCHED_TO_FORGET)
-        try:
-            for entry in (result.entry for result in results):
-                if (content := _without(entry.content, fact)) is not None:
-                    await memory.rewrite(entry, content)
-                    paths.add(entry.path)
-        except (Aborted, NotFound):
-            await asyncio.sleep(random.uniform(0, 0.05 * attempt))
-            continue
-        if paths:
-            return f"Forgotten from {', '.join(sorted(paths))}."
-        # Never the nearest match by itself: that may be a fact that the user wants kept.
-        nearest = "".join(f"\n{result.fact[:300]}" for result in results[:3] if result.fact)
-        raise InvalidArgument("Nothing was forgotten: no fact has that wording." + (nearest and f" Nearest:{nearest}"))
-    raise Aborted("the entry that holds the fact keeps changing; try again")
+    unwanted = set(map(_wording, facts(fact)))
+    results, doomed = await _holding(memory, fact, unwanted)
+    if not doomed:
+        # A context shows a fact with its date, on one line, and perhaps shortened.
+        for shown in await _shown_as(memory, fact, unwanted):
+            doomed += (await _holding(memory, shown.text, {_wording(shown.text)}))[1] or [shown]
+    for found in doomed:
+        with suppress(NotFound):
+            await memory.delete_fact(found.name)
+    if doomed:
+        return f"Forgotten from {', '.join(sorted({found.path for found in doomed}))}."
+    # Never the nearest match by itself: that may be a fact that the user wants kept.
+    nearest = "".join(f"\n{result.fact[:300]}" for result in results[:3] if result.fact)
+    raise InvalidArgument("Nothing was forgotten: no fact has that wording." + (nearest and f" Nearest:{nearest}"))
 
 
-def _without(content: str, fact: str) -> str | None:
-    """None if the content does not hold the fact."""
-    unwanted, before = set(map(_wording, facts(fact))), blocks(content)
-    after = [block for block in before if not block.text or _wording(block.text) not in unwanted]
-    return "".join(block.raw for block in after).rstrip() if len(after) < len(before) else None
+async def _holding(memory: Memory, query: str, wordings: set[str]) -> tuple[list[SearchResult], list[Fact]]:
+    """The entries that the query finds, and every fact in them that has one of the wordings."""
+    results, found = await memory.search(query[:LONGEST_QUERY], _ENTRIES_SEARCHED_TO_FORGET), []
+    for entry in (result.entry for result in results):
+        if wordings.intersection(map(_wording, facts(entry.content))):
+            with suppress(NotFound):
+                found += [fact for fact in await memory.facts_of(entry.name) if _wording(fact.text) in wordings]
+    return results, found
+
+
+async def _shown_as(memory: Memory, query: str, wordings: set[str]) -> list[Fact]:
+    """The facts whose text in a context, or whole line there, has one of the wordings."""
+    try:
+        context = await memory.context(query, facts_only=True)
+    except _NO_CONTEXT:
+        return []
+    found = []
+    for piece in context.pieces:
+        lines = [line for line in facts(context.text) if line.endswith(piece.text)]
+        if piece.fact and wordings.intersection(map(_wording, [piece.text, *lines])):
+            with suppress(NotFound):
+                found.append(await memory.get_fact(piece.fact))
+    return found
 
 
 def _wording(fact: str) -> str:
@@ -149,12 +187,12 @@ TOOLS = (
     Tool(
         recall,
         "Search what is remembered about the user from earlier conversations. Use it before you answer anything "
-        "that may depend on their preferences, circumstances or work. Returns entries: a path, then a fact a line.",
+        "that may depend on their preferences, circumstances or work. Returns a dated record, a statement a line.",
         {"query": "What you want to know, as a question or a few words."},
     ),
     Tool(
         remember,
-        "Save one lasting fact that the user stated, for later conversations. Never save a password or a key.",
+        "Save one lasting fact that the user stated, for later conversations. Never a password, key or card number.",
         {
             "fact": "One sentence that makes sense by itself.",
             "path": f"The entry to add it to, such as /preferences.md. Default: {_DEFAULT_PATH}.",
@@ -163,6 +201,6 @@ TOOLS = (
     Tool(
         forget,
         "Remove one remembered fact, when it is no longer true or the user asks. Call recall first for its wording.",
-        {"fact": "The line to remove, exactly as recall returned it."},
+        {"fact": "The fact to remove, in the words that recall returned."},
     ),
 )

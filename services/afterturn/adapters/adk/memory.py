@@ -16,13 +16,11 @@ from google.genai import types
 
 from afterturn.adapters.adk.items import Stored, conversation_id, event_item
 from afterturn.adapters.session_log import AnyClient, SessionLog, async_client, unparsed
-from afterturn.adapters.tools import TOOLS, ClientMemory, Tool, excerpt, remember
+from afterturn.adapters.tools import LONGEST_QUERY, TOOLS, ClientMemory, Tool, excerpt, remember
 from afterturn.client import paths
 from afterturn.client.session_ids import session_id_for
 from afterturn.client.types import SearchResult
 from afterturn.errors import InvalidArgument, NotFound, SetupError
-
-_LONGEST_QUERY = 8192
 
 
 class MemoryService(BaseMemoryService):
@@ -36,7 +34,7 @@ class MemoryService(BaseMemoryService):
 
     async def search_memory(self, *, app_name: str, user_id: str, query: str) -> SearchMemoryResponse:
         # ADK's preload_memory searches with the user's whole message, however long or short.
-        if not (query := query.replace("\0", " ").strip()[:_LONGEST_QUERY]):
+        if not (query := query.replace("\0", " ").strip()[:LONGEST_QUERY]):
             return SearchMemoryResponse()
         results = await self._client.search(self._store, query, actor_id=user_id, limit=self._limit)
         return SearchMemoryResponse(memories=[_memory_entry(result) for result in results])
@@ -107,10 +105,12 @@ def _memory_entry(result: SearchResult) -> MemoryEntry:
 
 
 class _MemoryTool(BaseTool):
-    def __init__(self, tool: Tool, client: AnyClient, store: str, actor_id: str | None) -> None:
+    def __init__(
+        self, tool: Tool, client: AnyClient, store: str, actor_id: str | None, session_store: str | None
+    ) -> None:
         super().__init__(name=tool.name, description=tool.description)
         self._tool = tool
-        self._memory_of = partial(ClientMemory, async_client(client), store)
+        self._memory_of = partial(ClientMemory, async_client(client), store, session_store=session_store)
         self._actor_id = actor_id
 
     def _get_declaration(self) -> types.FunctionDeclaration:
@@ -122,6 +122,11 @@ class _MemoryTool(BaseTool):
         return {"result": await self._tool.answer(memory, args)}
 
 
-def memory_tools(client: AnyClient, store: str, actor_id: str | None = None) -> list[BaseTool]:
-    """`recall`, `remember` and `forget`. Without `actor_id`, each run's `user_id` is the actor."""
-    return [_MemoryTool(tool, client, store, actor_id) for tool in TOOLS]
+def memory_tools(
+    client: AnyClient, store: str, actor_id: str | None = None, *, session_store: str | None = None
+) -> list[BaseTool]:
+    """`recall`, `remember` and `forget`. Without `actor_id`, each run's `user_id` is the actor.
+
+    With `session_store`, `recall` reads that too.
+    """
+    return [_MemoryTool(tool, client, store, actor_id, session_store) for tool in TOOLS]

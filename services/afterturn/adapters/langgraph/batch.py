@@ -52,10 +52,17 @@ class Batch:
         for position, element in enumerate(value if isinstance(value, list) else [value]):
             if not (message := _spoken(element)):
                 continue
-            text = message.content if isinstance(message.content, str) else str(message.text)
-            key = _digest(f"{message.id or position} {message.type} {text}".encode(errors="surrogatepass"))
-            if key not in self._stored_keys:
-                self.items[key] = NewItem(_readable(message, text), key)
+            if (key := message_key(message, position)) not in self._stored_keys:
+                self.items[key] = NewItem(_readable(message), key)
+
+
+def message_key(message: BaseMessage, position: int) -> str:
+    """The dedupe key of its plain item."""
+    return _digest(f"{message.id or position} {message.type} {_text(message)}".encode(errors="surrogatepass"))
+
+
+def _text(message: BaseMessage) -> str:
+    return message.content if isinstance(message.content, str) else str(message.text)
 
 
 def _spoken(element: Any) -> BaseMessage | None:
@@ -69,8 +76,8 @@ def _spoken(element: Any) -> BaseMessage | None:
     return message
 
 
-def _readable(message: BaseMessage, text: str) -> dict[str, Any]:
-    data: dict[str, Any] = {"id": message.id, "name": message.name, "content": text}
+def _readable(message: BaseMessage) -> dict[str, Any]:
+    data: dict[str, Any] = {"id": message.id, "name": message.name, "content": _text(message)}
     if isinstance(message, ChatMessage):
         data["role"] = message.role
     if not isinstance(message, AIMessage):
