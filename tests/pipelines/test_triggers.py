@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from afterturn.pipelines.worker.triggers import Triggers
+from afterturn.pipelines.worker.watching import Watcher
 from tests.pipelines.scripts import PARROT, TORTOISE, Gate, results, start
 from tests.support.api import assistant, eventually, user
 from tests.support.scripted_model import Refusal
@@ -18,7 +19,8 @@ class Clock:
 
     def __init__(self, stack, pipeline, uid):
         self.stack, self.pipeline, self.uid = stack, pipeline, uid
-        self.triggers = Triggers(stack.db, stack.runtime.router, "scripted")
+        self.triggers = Triggers(stack.db, "scripted")
+        self.watcher = Watcher(stack.db, stack.runtime.router, "scripted", stack.runtime.spawn)
 
     async def rewind(self, table, column, **period):
         key = "uid" if table == "pipelines" else "pipeline_uid"
@@ -31,7 +33,7 @@ class Clock:
         return [await self.stack.rest.finished(run["name"]) for run in reversed(listed)]
 
     async def look(self):
-        await self.triggers.watch(str(self.uid), False)
+        await self.watcher.watch(self.uid)
         return await self.runs()
 
 
@@ -121,6 +123,30 @@ async def test_failures_back_off_up_to_a_day(rest, model, sessions, pipeline, cl
     assert [await runs_after(hours=hours) for hours in (1, 23, 1)] == [4, 4, 5]
     await set_policy(rest, pipeline, model="mended")
     assert len(await clock.look()) == 6
+
+
+async def test_the_worker_notices_a_change_by_itself_and_leaves_idle_pipelines_alone(stack, rest, sessions, clock):
+    await set_policy(rest, clock.pipeline, trigger="ALWAYS_ON", min_new_items=1)
+    spawned, watched = [], []
+
+    class Onlooker(Watcher):
+        async def watch(self, uid):
+            watched.append(uid)
+            return True
+
+    onlooker = Onlooker(stack.db, stack.runtime.router, "scripted", spawned.append)
+
+    async def looked_at():
+        watched.clear()
+        await onlooker.look()
+        while spawned:
+            await spawned.pop()
+        return clock.uid in watched
+
+    assert await looked_at() and not await looked_at()
+    await rest.session(sessions, "a", user(TORTOISE))
+    (run,) = await eventually(clock.runs)
+    assert run["state"] == "SUCCEEDED" and await looked_at()
 
 
 async def test_a_lost_store_is_reported_by_one_failed_run(rest, sessions, pipeline, clock):

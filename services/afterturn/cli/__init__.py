@@ -8,6 +8,7 @@ import typer
 
 from afterturn.cli import (
     connection,
+    doctor,
     facts,
     local,
     memory,
@@ -54,6 +55,7 @@ app.command(rich_help_panel=SERVER)(local.up)
 app.command(rich_help_panel=SERVER)(local.demo)
 app.command(rich_help_panel=SERVER)(server.serve)
 app.command(rich_help_panel=SERVER)(server.migrate)
+app.command(rich_help_panel=SERVER)(doctor.doctor)
 app.command(rich_help_panel=SERVER)(local.backup)
 app.command(rich_help_panel=SERVER)(local.restore)
 

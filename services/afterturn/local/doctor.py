@@ -5,14 +5,14 @@ Each check returns what it found, or raises an error that says what is wrong and
 
 from datetime import UTC, datetime
 
-from afterturn.db import migrations
+from afterturn.db import migrations, requirements
 from afterturn.distil.catalog import BUILTIN
 from afterturn.distil.contract import DistillerError, Guidance, Sentence, Turn, WorkCounts
 from afterturn.distil.model.distiller import ModelDistiller
 from afterturn.distil.model.endpoint import Endpoint, ModelSettings
 from afterturn.distil.model.failures import PromptTooLongError
 from afterturn.distil.wording import estimate_tokens
-from afterturn.errors import SetupError
+from afterturn.errors import SetupError, Unavailable
 from afterturn.search.embedding.embedder import open_embedder
 from afterturn.search.embedding.local import CrossEncoder
 from afterturn.search.embedding.settings import EmbeddingSettings
@@ -30,8 +30,11 @@ async def check_database() -> str:
     if not settings.database_url:
         return "AFTERTURN_DATABASE_URL is unset, so `afterturn up` runs its own Postgres."
     async with open_database(settings) as db:
-        if await db.fetchval("SHOW transaction_read_only") == "on":
-            raise SetupError("The database is read-only. Point AFTERTURN_DATABASE_URL at the primary.")
+        try:
+            await db.check_writable()
+        except Unavailable:
+            raise SetupError("The database takes no writes. Point AFTERTURN_DATABASE_URL at the primary.") from None
+        await requirements.check_pgvector(db)
         version = await db.fetchval("SHOW server_version")
         try:
             for schema in migrations.SCHEMAS:

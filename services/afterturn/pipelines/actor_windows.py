@@ -9,7 +9,7 @@ from afterturn.distil.engine import Engine
 from afterturn.distil.merging import Merged, Merger
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
-from afterturn.pipelines.reading import Reading, fill
+from afterturn.pipelines.reading import Reading, Unread, fill
 from afterturn.pipelines.store_clients import Feed, Ledger
 from afterturn.v1.memory_ledger_pb2 import (
     ActorProgress,
@@ -58,16 +58,16 @@ class ActorWindows:
         self._propose = propose
         self.result = result
 
-    async def next_window(self, last_seqs: Mapping[int, int]) -> Outcome:
+    async def next_window(self, sessions: Mapping[int, Unread]) -> Outcome:
         counts = WorkCounts()
         try:
-            return await self._next_window(last_seqs, counts)
+            return await self._next_window(sessions, counts)
         except Exception:
             _add(self.result.stats, **asdict(counts))
             self.result.more_remain = True
             raise
 
-    async def preview(self, last_seqs: Mapping[int, int]) -> Sequence[ManagedMemoryEntry]:
+    async def preview(self, sessions: Mapping[int, Unread]) -> Sequence[ManagedMemoryEntry]:
         """The entries that all the windows together would write. Their steps are proposed as one commit."""
         counts = WorkCounts()
         distiller = self._distillers.get(self._policy.model, counts)
@@ -79,7 +79,7 @@ class ActorWindows:
         while True:
             window = Window(actor, distiller.token_budget)
             window.recognise(known)
-            reading = await fill(window, self._feed, memory, last_seqs)
+            reading = await fill(window, self._feed, memory, sessions)
             if window.excerpts:
                 steps += (await engine.merge(await engine.distil(window, actor), actor, merger)).steps
             if not reading.more_remain:
@@ -94,7 +94,7 @@ class ActorWindows:
             request.erase_time.CopyFrom(actor.erase_time)
         return (await self._ledger.commit(request)).entries
 
-    async def _next_window(self, last_seqs: Mapping[int, int], counts: WorkCounts) -> Outcome:
+    async def _next_window(self, sessions: Mapping[int, Unread], counts: WorkCounts) -> Outcome:
         distiller = self._distillers.get(self._policy.model, counts)
         engine = Engine(distiller, self._policy.instructions, counts)
         read_for: ReadActorResponse | None = None
@@ -106,7 +106,7 @@ class ActorWindows:
                 return Outcome()
             # When only entries have changed, as after an agent's edit, the facts still hold and are merged again.
             if read_for is None or _position(actor) != _position(read_for):
-                reading = await fill(Window(actor, distiller.token_budget), self._feed, memory, last_seqs)
+                reading = await fill(Window(actor, distiller.token_budget), self._feed, memory, sessions)
                 if not reading.moves:
                     self.result.more_remain = False
                     return Outcome(reading.reached, reading.gone)

@@ -18,7 +18,6 @@ _LIVE = "SELECT id, dedupe_key FROM pipelines.pgqueuer WHERE status IN ('queued'
 
 
 class Entrypoint(StrEnum):
-    WATCH = "watch"  # Looks for new items in a pipeline's sessions.
     STEER = "steer"  # Plans a run, queues its actors a few at a time, and ends it.
     LLM_ACTOR = "llm_actor"  # One actor's part in a run that calls a language model.
     LOCAL_ACTOR = "local_actor"  # One actor's part in any other run, in an apply or in a revert.

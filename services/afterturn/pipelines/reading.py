@@ -11,6 +11,15 @@ from afterturn.v1.memory_ledger_pb2 import CheckpointMove
 _CONTEXT_ITEMS = 6
 
 
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """What a session holds for a run to read."""
+
+    last_seq: int
+    # The session's checkpoint counts items that its database has since lost, so it is read from its start.
+    rewound: bool = False
+
+
 @dataclass(slots=True)
 class Reading:
     window: Window
@@ -23,12 +32,12 @@ class Reading:
     more_remain: bool = False
 
 
-async def fill(window: Window, feed: Feed, memory: ActorMemory, last_seqs: Mapping[int, int]) -> Reading:
-    """Goes through the sessions in order, from their checkpoints and no further than `last_seqs`."""
+async def fill(window: Window, feed: Feed, memory: ActorMemory, sessions: Mapping[int, Unread]) -> Reading:
+    """Goes through the sessions in order of their uids, each from its checkpoint."""
     reading = Reading(window)
-    for uid, last_seq in last_seqs.items():
-        checkpoint = memory.position.checkpoints.get(uid, 0)
-        seq = await _read_session(window, feed, memory, uid, checkpoint, last_seq)
+    for uid, unread in sessions.items():
+        checkpoint, last_seq = memory.position.checkpoints.get(uid, 0), unread.last_seq
+        seq = await _read_session(window, feed, memory, uid, 0 if unread.rewound else checkpoint, last_seq)
         if seq is None:
             reading.gone.append(uid)
             continue
@@ -49,7 +58,8 @@ async def _read_session(
     seq = checkpoint
     while seq < last_seq and not window.full:
         page = await feed.read(uid, seq, last_seq, context=_CONTEXT_ITEMS if seq == checkpoint > 0 else 0)
-        if not page.HasField("session"):
+        # A database that went back in time may have given the uid to another actor's session.
+        if page.session.actor_id != memory.actor_id:
             return None
         window.recognise(await memory.recognise(await asyncio.to_thread(window.fingerprints, page)))
         taken = await asyncio.to_thread(window.add, page)

@@ -1,6 +1,6 @@
 """The calls that a run or an extraction makes to the sessions and memory services."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass
 
 from google.protobuf.empty_pb2 import Empty
@@ -67,6 +67,18 @@ class Feed:
             through_seq=through_seq,
             context_size=context,
             page_size=_ITEMS_A_PAGE,
+        )
+        return await self._router.call(request, feed.ReadItemsResponse, self._credentials)
+
+    async def last_item(self, session_uid: int, through_seq: int) -> feed.ReadItemsResponse:
+        """The session as it is now, and as `last_kept` its last item up to that number."""
+        request = feed.ReadItemsRequest(
+            store=self._binding.session_store,
+            store_uid=self._binding.session_store_uid,
+            session_uid=session_uid,
+            after_seq=through_seq,
+            through_seq=through_seq,
+            with_last_kept=True,
         )
         return await self._router.call(request, feed.ReadItemsResponse, self._credentials)
 
@@ -139,6 +151,11 @@ class ActorMemory:
 
 
 # These must work when the principal has lost its access, or is gone.
+
+
+async def changed_stores(router: Router, store_uids: Iterable[int], cursor: str) -> feed.ListChangedStoresResponse:
+    request = feed.ListChangedStoresRequest(store_uids=store_uids, cursor=cursor)
+    return await router.call(request, feed.ListChangedStoresResponse, acting_for(SYSTEM.uid))
 
 
 async def close_run(router: Router, run: ledger.LedgerRun) -> None:

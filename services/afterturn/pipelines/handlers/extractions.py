@@ -10,6 +10,7 @@ from afterturn.distil.contract import DistillerError
 from afterturn.errors import ApiError, FailedPrecondition
 from afterturn.pipelines import store_clients
 from afterturn.pipelines.actor_windows import ActorWindows
+from afterturn.pipelines.reading import Unread
 from afterturn.rpc import names
 from afterturn.server.router import Router
 from afterturn.v1.memory_pb2 import ManagedMemoryEntry
@@ -38,8 +39,8 @@ class ExtractionHandlers:
             propose=False,
         )
         try:
-            last_seqs = {session.uid: session.last_seq}
-            entries = await (windows.preview(last_seqs) if request.dry_run else _distil_whole(windows, last_seqs))
+            sessions = {session.uid: Unread(session.last_seq)}
+            entries = await (windows.preview(sessions) if request.dry_run else _distil_whole(windows, sessions))
             return ExtractMemoriesResponse(name=name, entries=entries)
         except DistillerError as error:
             # Not UNAVAILABLE: the model has been asked several times, and clients would go on for minutes.
@@ -54,10 +55,10 @@ class ExtractionHandlers:
             log.warning("extraction's progress not dropped", extra={"extraction": name, "status": error.status})
 
 
-async def _distil_whole(windows: ActorWindows, last_seqs: dict[int, int]) -> Sequence[ManagedMemoryEntry]:
+async def _distil_whole(windows: ActorWindows, sessions: dict[int, Unread]) -> Sequence[ManagedMemoryEntry]:
     written: dict[str, ManagedMemoryEntry] = {}
     while True:
-        window = await windows.next_window(last_seqs)
+        window = await windows.next_window(sessions)
         for step in window.steps:
             for name in step.deletes:
                 written.pop(name, None)

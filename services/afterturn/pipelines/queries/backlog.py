@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from afterturn.db.database import Database
+from afterturn.db.database import Database, Row
 from afterturn.pipelines.policy import DEFAULT_MIN_NEW_ITEMS, DEFAULT_QUIET_PERIOD
+from afterturn.pipelines.reading import Unread
 from afterturn.rpc.times import to_datetime
 from afterturn.v1.session_feed_pb2 import FeedSession
 
@@ -66,34 +67,64 @@ async def note_sessions(db: Database, pipeline_uid: int, sessions: Sequence[Feed
     )
 
 
-async def anyone_due(db: Database, pipeline_uid: int) -> bool:
-    query = f"SELECT EXISTS ({due_actors('uid', 'pipelines.policy')}) FROM pipelines.pipelines WHERE uid = $1"
-    return bool(await db.fetchval(query, pipeline_uid))
+async def differing(db: Database, pipeline_uid: int, sessions: Sequence[FeedSession]) -> list[Row]:
+    """What was last known of those sessions that are no longer as they were then."""
+    return await db.fetch(
+        """SELECT session_uid, last_seq, last_activity_time
+           FROM pipelines.backlog
+           JOIN unnest($2::text[], $3::bigint[], $4::bigint[], $5::timestamptz[])
+               AS listed (actor_id, session_uid, seq, activity) USING (actor_id, session_uid)
+           WHERE pipeline_uid = $1 AND (last_seq, last_activity_time) <> (seq, activity)""",
+        pipeline_uid,
+        [session.actor_id for session in sessions],
+        [session.uid for session in sessions],
+        [session.last_seq for session in sessions],
+        [to_datetime(session.last_activity_time) for session in sessions],
+    )
 
 
-async def last_seqs(db: Database, pipeline_uid: int, actor_id: str, *, read_ones_too: bool) -> dict[int, int]:
-    """How far each of an actor's sessions with unread items goes, by uid, oldest session first."""
+async def rewind(db: Database, pipeline_uid: int, session: FeedSession) -> None:
+    await db.execute(
+        """UPDATE pipelines.backlog SET rewound = true, read_seq = 0, last_seq = $4, last_activity_time = $5
+           WHERE pipeline_uid = $1 AND actor_id = $2 AND session_uid = $3""",
+        pipeline_uid,
+        session.actor_id,
+        session.uid,
+        session.last_seq,
+        to_datetime(session.last_activity_time),
+    )
+
+
+async def unread(db: Database, pipeline_uid: int, actor_id: str, *, from_start: bool) -> dict[int, Unread]:
+    """An actor's sessions that have something to read, by uid, oldest first."""
     rows = await db.fetch(
-        """SELECT session_uid, last_seq FROM pipelines.backlog
+        """SELECT session_uid, last_seq, rewound FROM pipelines.backlog
            WHERE pipeline_uid = $1 AND actor_id = $2 AND (last_seq > read_seq OR $3) ORDER BY session_uid""",
         pipeline_uid,
         actor_id,
-        read_ones_too,
+        from_start,
     )
-    return {row["session_uid"]: row["last_seq"] for row in rows}
+    return {row["session_uid"]: Unread(row["last_seq"], row["rewound"] and not from_start) for row in rows}
 
 
-async def mark_read(db: Database, pipeline_uid: int, actor_id: str, seqs: Mapping[int, int]) -> None:
-    """Does not wait for the disk: if a crash loses it, the next run only finds the actor to have nothing new."""
+async def mark_read(
+    db: Database, pipeline_uid: int, actor_id: str, seqs: Mapping[int, int], *, rewound: Sequence[int] = ()
+) -> None:
+    """`rewound` names the sessions that were read from their start, and so have a true checkpoint again.
+
+    Does not wait for the disk: if a crash loses it, the next run only finds the actor to have nothing new.
+    """
     await db.execute(
-        """UPDATE pipelines.backlog SET read_seq = reached.seq
+        """UPDATE pipelines.backlog SET read_seq = reached.seq, rewound = false
            FROM unnest($3::bigint[], $4::bigint[]) AS reached (uid, seq)
-           WHERE pipeline_uid = $1 AND actor_id = $2 AND session_uid = reached.uid AND read_seq < reached.seq
+           WHERE pipeline_uid = $1 AND actor_id = $2 AND session_uid = reached.uid
+             AND read_seq < reached.seq AND (NOT rewound OR session_uid = ANY($5))
            RETURNING set_config('synchronous_commit', 'off', true)""",
         pipeline_uid,
         actor_id,
         list(seqs),
         list(seqs.values()),
+        rewound,
     )
 
 

@@ -1,15 +1,17 @@
 """The table of pipelines."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from afterturn.access.call import Principal
 from afterturn.db.database import Database, Row
+from afterturn.pipelines.queries.backlog import due_actors
 from afterturn.pipelines.records import Binding, policy_to_json
 from afterturn.v1.pipelines_pb2 import Pipeline
 
 _RUNNING = "SELECT FROM pipelines.runs WHERE pipeline_uid = pipelines.uid AND state = 'RUNNING'"
 # A trigger may start a run. Those for one actor are not in its way.
 _IDLE = f"NOT EXISTS ({_RUNNING} AND only_actor = '')"
+_DUE = f"policy ->> 'trigger' = 'ALWAYS_ON' AND {_IDLE} AND EXISTS ({due_actors('uid', 'pipelines.policy')})"
 
 
 async def create(
@@ -58,7 +60,7 @@ async def update(db: Database, read: Row, pipeline: Pipeline, next_run_time: dat
         """WITH updated AS (
                UPDATE pipelines.pipelines
                SET display_name = $4, policy = $5, next_run_time = $6,
-                   version = version + 1, update_time = now(), next_watch_time = now()
+                   version = version + 1, update_time = now()
                WHERE uid = $1 AND version = $2 AND next_run_time IS NOT DISTINCT FROM $3 AND NOT deleted
                RETURNING *
            ), forgiven AS (
@@ -94,16 +96,11 @@ async def due_by_schedule(db: Database) -> list[Row]:
     )
 
 
-async def claim_watches(db: Database, always_on_period: timedelta, other_period: timedelta) -> list[int]:
-    """The pipelines whose session stores should now be looked at. Each goes to one caller."""
-    rows = await db.fetch(
-        f"""UPDATE pipelines.pipelines
-            SET next_watch_time = now() + CASE policy ->> 'trigger' WHEN 'ALWAYS_ON' THEN $1::interval ELSE $2 END
-            WHERE uid IN (
-                SELECT uid FROM pipelines.pipelines WHERE next_watch_time <= now() AND NOT deleted AND {_IDLE}
-                FOR NO KEY UPDATE SKIP LOCKED)
-            RETURNING uid""",
-        always_on_period,
-        other_period,
-    )
-    return [row["uid"] for row in rows]
+async def watched(db: Database) -> list[Row]:
+    """Each pipeline's uid, session store and version, whether it is idle, and whether ALWAYS_ON is due to run it."""
+    query = f"SELECT uid, session_store_uid, version, {_IDLE}, {_DUE} FROM pipelines.pipelines WHERE NOT deleted"
+    return await db.fetch(query)
+
+
+async def is_due(db: Database, uid: int) -> bool:
+    return bool(await db.fetchval(f"SELECT {_DUE} FROM pipelines.pipelines WHERE uid = $1", uid))

@@ -15,6 +15,7 @@ from afterturn.pipelines.actor_windows import ActorWindows, result_of
 from afterturn.pipelines.ending import abort_run, finish_run
 from afterturn.pipelines.jobs import RunJob
 from afterturn.pipelines.queries import actors, backlog, runs
+from afterturn.pipelines.reading import Unread
 from afterturn.pipelines.records import Run
 from afterturn.pipelines.store_clients import Feed, Ledger
 from afterturn.pipelines.worker import faults
@@ -64,13 +65,15 @@ class ActorJob:
         actor_id, pipeline_uid, dry_run = result.actor_id, run.binding.pipeline_uid, run.resource.dry_run
         feed = Feed(self._router, run.binding, run.policy.session_filter)
         windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
-        last_seqs = await backlog.last_seqs(self._db, pipeline_uid, actor_id, read_ones_too=run.resource.from_start)
+        sessions = await backlog.unread(self._db, pipeline_uid, actor_id, from_start=run.resource.from_start)
         wait_listener.set(partial(self._note_wait, run))
         turn_end = time.monotonic() + _TURN_SECONDS
         while run.tokens_left != 0 and time.monotonic() < turn_end:
-            window = await windows.next_window(last_seqs)
+            window = await windows.next_window(sessions)
             if not (dry_run and result.state):
-                await backlog.mark_read(self._db, pipeline_uid, actor_id, window.reached)
+                rewound = [uid for uid, seq in window.reached.items() if seq and sessions[uid].rewound]
+                await backlog.mark_read(self._db, pipeline_uid, actor_id, window.reached, rewound=rewound)
+                sessions.update((uid, Unread(sessions[uid].last_seq)) for uid in rewound)
             if window.gone:
                 await backlog.forget_sessions(self._db, pipeline_uid, actor_id, window.gone)
             if not result.state:

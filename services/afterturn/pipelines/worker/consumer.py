@@ -38,6 +38,8 @@ class Handler:
 
 
 async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover_seconds: float) -> None:
+    # What a job has read may be missing on another server, so it is dropped before it commits there.
+    db.on_new_server(lambda: manager.shutdown.set())
     while True:
         manager = QueueManager(queue_queries(db.pool))
         for entrypoint, handler in handlers.items():

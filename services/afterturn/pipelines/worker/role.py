@@ -12,9 +12,8 @@ from afterturn.pipelines.worker.consumer import Handler, consume
 from afterturn.pipelines.worker.steering import Steering
 from afterturn.pipelines.worker.triggers import Triggers
 from afterturn.pipelines.worker.upkeep import Upkeep
+from afterturn.pipelines.worker.watching import Watcher
 from afterturn.server.runtime import Runtime
-
-_WATCHES_AT_ONCE = 8
 
 
 @asynccontextmanager
@@ -24,11 +23,10 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     db, router = runtime.db, runtime.router
     allowance = Allowance(db, settings.llm_concurrency, settings.job_takeover_seconds)
     async with open_distillers(allowance.place) as distillers:
-        triggers = Triggers(db, router, distillers.default_model)
+        triggers = Triggers(db, distillers.default_model)
         actor_job = ActorJob(db, router, distillers)
         upkeep = Upkeep(db, router, settings)
         handlers = {
-            Entrypoint.WATCH: Handler(triggers.watch, _WATCHES_AT_ONCE),
             Entrypoint.STEER: Handler(Steering(db, router, distillers, settings).steer),
             Entrypoint.LLM_ACTOR: Handler(actor_job.work, settings.llm_jobs),
             Entrypoint.LOCAL_ACTOR: Handler(actor_job.work, settings.builtin_concurrency),
@@ -36,6 +34,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         runtime.spawn(consume(db, handlers, settings.job_takeover_seconds))
         runtime.repeat(allowance.renew, seconds=0.1)
         runtime.repeat(triggers.fire, seconds=1)
+        runtime.repeat(Watcher(db, router, distillers.default_model, runtime.spawn).look, seconds=2)
         runtime.repeat(upkeep.measure, seconds=10)
         runtime.repeat(upkeep.clean, seconds=10)
         yield

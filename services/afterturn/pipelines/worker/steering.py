@@ -15,7 +15,7 @@ from afterturn.pipelines.records import Run
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker import faults
 from afterturn.pipelines.worker.consumer import OUTAGES
-from afterturn.pipelines.worker.triggers import refresh_backlog
+from afterturn.pipelines.worker.refreshing import refresh_backlog
 from afterturn.server.router import Router
 from afterturn.telemetry import tracing
 from afterturn.v1.pipelines_pb2 import PipelineRun
