@@ -2,13 +2,15 @@
 
 import asyncio
 
+import grpc
 import pytest
 
 from afterturn.access.call import Credentials
 from afterturn.errors import DeadlineExceeded, PermissionDenied
-from afterturn.server import relay
+from afterturn.server import metadata, relay
 from afterturn.v1 import session_feed_pb2, sessions_pb2
 from tests.support.api import eventually
+from tests.support.processes import INTERNAL_TOKEN
 from tests.support.stack import running
 
 
@@ -62,4 +64,24 @@ async def test_the_relay_is_no_way_into_an_internal_method(stack, sessions):
         timeout_seconds=30,
     )
     with pytest.raises(PermissionDenied):
-        await relay.RelayClient(stack.channel).call(call)
+        await relay.RelayClient(stack.channel, metadata.as_role(INTERNAL_TOKEN.encode().hex())).call(call)
+
+
+@pytest.mark.parametrize("shown", [[], metadata.as_role("00")])
+async def test_the_relay_is_refused_without_the_internal_token(stack, shown):
+    call = relay.Call(
+        path="/afterturn.v1.SessionStore/ListSessionStores",
+        metadata={"authorization": f"Bearer {stack.token}"},
+        timeout_seconds=30,
+    )
+    for _ in range(50):
+        with pytest.raises(grpc.aio.AioRpcError) as refusal:
+            await relay.RelayClient(stack.channel, shown).call(call)
+        assert refusal.value.code() is grpc.StatusCode.UNAUTHENTICATED
+
+
+@pytest.mark.parametrize("token", [None, "another-internal-token"])
+async def test_a_gateway_works_without_the_internal_token(stack, sessions, token):
+    async with running(None, ["gateway"], sessions_address=stack.address, internal_token=token) as gateway:
+        names = await asyncio.gather(*(gateway.rest.session(sessions, "a", n) for n in range(10)))
+        assert await gateway.rest.history(names[3]) == [3]

@@ -1,7 +1,7 @@
 """The gRPC port: our methods, health and reflection."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError, Message
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from afterturn.errors import ApiError, InvalidArgument, NotFound, SetupError
+from afterturn.errors import ApiError, InvalidArgument, NotFound, SetupError, Unauthenticated
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import Method
@@ -24,7 +24,7 @@ from afterturn.v1.relay_pb2 import ForwardRequest, ForwardResponse
 _OPTIONS = [
     # With port reuse, a second server on a busy port would start without a word.
     ("grpc.so_reuseport", 0),
-    # Past the body limit, so that we are the ones to name it.
+    # Above our own limit, so that a large message gets our error, which names the limit, and not gRPC's.
     ("grpc.max_receive_message_length", 2 * BODY_BYTES),
     # Clients resolve our name again when they reconnect, and so find new replicas.
     ("grpc.max_connection_age_ms", 120_000),
@@ -50,7 +50,7 @@ class GrpcServer:
             self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
         relaying: dict[str, Any] = {
             "Forward": grpc.stream_stream_rpc_method_handler(
-                partial(relay.forward, self._serve_relayed),
+                self._forward,
                 ForwardRequest.FromString,
                 ForwardResponse.SerializeToString,
             )
@@ -97,6 +97,14 @@ class GrpcServer:
             context.set_details(str(error).encode()[:2000].decode(errors="ignore"))
             return b""
 
+    async def _forward(self, requests: AsyncIterator[ForwardRequest], context: Any) -> None:
+        """Only for our own roles, since relayed calls do not queue for a turn to be read."""
+        try:
+            metadata.require_role(dict(context.invocation_metadata()), self._internal_token)
+        except Unauthenticated as error:
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, str(error))
+        await relay.forward(self._serve_relayed, requests, context)
+
     async def _serve_relayed(self, call: relay.Call) -> bytes:
         if call.path not in self._methods:
             raise NotFound(f"This server has no method {call.path[:200]}. Check the addresses of the roles.")
@@ -116,15 +124,15 @@ class GrpcServer:
             return (await self._runtime.router.dispatch(method, request, credentials, timeout)).SerializeToString()
 
     async def _read(self, context: Any) -> object:
-        """A message's size is unknown until it is read, so only a few are read at once."""
+        """A message's size is unknown until it is read, so only a few are read at once. A slow sender loses its turn."""
         await self._read_turns.acquire()
         loop, patience = asyncio.get_running_loop(), asyncio.timeout(None)
 
-        def give_way() -> None:
+        def free_the_turn() -> None:
             self._read_turns.release()
             patience.reschedule(loop.time() + BODY_SECONDS)
 
-        slow_sender = loop.call_later(_READ_TURN_SECONDS, give_way)
+        slow_sender = loop.call_later(_READ_TURN_SECONDS, free_the_turn)
         try:
             async with patience:
                 return await context.read()

@@ -8,7 +8,7 @@ from afterturn.errors import Unauthenticated
 from afterturn.server.settings import ServerSettings
 
 REQUEST_ID = "x-request-id"
-# On every error that a server sent, as against one that the connection raised.
+# Marks an error that a handler sent, so that it can be told from one that gRPC made up for a broken connection.
 ANSWERED = "afterturn-answered"
 
 _INTERNAL_TOKEN = "afterturn-internal-token"
@@ -30,6 +30,15 @@ def write_credentials(credentials: Credentials, internal_token: str) -> dict[str
 def read_credentials(metadata: Mapping[str, str], internal_token: str) -> Credentials:
     if _INTERNAL_TOKEN not in metadata:
         return Credentials(metadata.get("authorization", ""))
-    if not internal_token or not hmac.compare_digest(metadata[_INTERNAL_TOKEN].encode(), internal_token.encode()):
-        raise Unauthenticated("The internal token is wrong. Give every role the same AFTERTURN_INTERNAL_TOKEN.")
+    require_role(metadata, internal_token)
     return acting_for(int(metadata[_ACTING_FOR]))
+
+
+def as_role(internal_token: str) -> list[tuple[str, str]]:
+    return [(_INTERNAL_TOKEN, internal_token)]
+
+
+def require_role(metadata: Mapping[str, str], internal_token: str) -> None:
+    shown = metadata.get(_INTERNAL_TOKEN, "")
+    if not internal_token or not hmac.compare_digest(shown.encode(), internal_token.encode()):
+        raise Unauthenticated("The internal token is wrong. Give every role the same AFTERTURN_INTERNAL_TOKEN.")

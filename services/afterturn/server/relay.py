@@ -1,7 +1,11 @@
-"""Both ends of the Relay service, by which calls that are close in time share one RPC."""
+"""Both ends of the Relay service, by which small calls from one role to another share a streaming RPC.
+
+In Python, beginning an RPC costs more CPU than most of our handlers do. docs/sessions.md has the figures.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import grpc
@@ -45,10 +49,11 @@ class _Outbox(Generic[Item]):
 
 
 class RelayClient:
-    def __init__(self, channel: grpc.aio.Channel) -> None:
-        self._forward: Any = channel.stream_stream(
+    def __init__(self, channel: grpc.aio.Channel, metadata: list[tuple[str, str]]) -> None:
+        forward: Any = channel.stream_stream(
             f"/{SERVICE}/Forward", ForwardRequest.SerializeToString, ForwardResponse.FromString
         )
+        self._forward = partial(forward, metadata=metadata)
         self._stream: _Stream | None = None
         self._receiving: set[asyncio.Task[None]] = set()
 

@@ -41,7 +41,9 @@ class RemoteRole:
             self.channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(authority), _CHANNEL_OPTIONS)
         else:
             self.channel = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
-        self.relay = relay.RelayClient(self.channel)
+        self.relay = relay.RelayClient(self.channel, metadata.as_role(self.internal_token))
+        # A gateway needs no internal token. Without one that the role accepts, each call is an RPC of its own.
+        self.may_relay = bool(self.internal_token)
 
     async def connect(self) -> None:
         """Fails before anything is sent, when a retry is certainly safe."""
@@ -73,14 +75,21 @@ class RemoteMethod:
         headers = metadata.write_credentials(credentials, remote.internal_token) | tracing.context()
         headers[metadata.REQUEST_ID] = request_id.get()
         try:
-            if len(payload) <= _RELAYED_REQUEST_BYTES:
-                call = relay.Call(path=self._method.path, metadata=headers, request=payload, timeout_seconds=timeout)
-                answer = await remote.relay.call(call)
-            else:
-                answer = await self._send(payload, metadata=list(headers.items()), timeout=timeout)
+            answer = await self._deliver(payload, headers, timeout)
         except grpc.aio.AioRpcError as error:
             raise self._translate(error) from None
         return self._method.response_type.FromString(answer)
+
+    async def _deliver(self, payload: bytes, headers: dict[str, str], timeout: float) -> Any:
+        if self._remote.may_relay and len(payload) <= _RELAYED_REQUEST_BYTES:
+            call = relay.Call(path=self._method.path, metadata=headers, request=payload, timeout_seconds=timeout)
+            try:
+                return await self._remote.relay.call(call)
+            except grpc.aio.AioRpcError as error:
+                if error.code() is not grpc.StatusCode.UNAUTHENTICATED:
+                    raise
+                self._remote.may_relay = False
+        return await self._send(payload, metadata=list(headers.items()), timeout=timeout)
 
     def _translate(self, error: grpc.aio.AioRpcError) -> ApiError:
         if any(key == metadata.ANSWERED for key, _ in error.trailing_metadata() or ()):
