@@ -129,10 +129,10 @@ async def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
     assert "Not a directory" in await refusal(up(tmp_path / "file" / "data"))
 
 
-async def test_postgres_and_the_child_come_back_when_killed(server, client, job):
+async def test_postgres_and_the_children_come_back_when_killed(server, client, job):
     children = psutil.Process(server.pid).children()
     parts = [part for part in children if part.name() == "postgres" or "afterturn.local.model_roles" in part.cmdline()]
-    assert len(parts) == 2
+    assert len(parts) == 3
     for part in parts:
         part.kill()
     await all_ended(parts)

@@ -1,1 +1,1 @@
-"""Principals, tokens and grants. Every service reads this schema."""
+"""Principals, tokens and grants. Every service uses this schema."""

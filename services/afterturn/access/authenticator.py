@@ -49,4 +49,6 @@ class Authenticator:
 
 
 def _principal(row: Row) -> Principal:
-    return Principal(row["uid"], row["name"], row["type"], row["admin"])
+    return Principal(
+        row["uid"], row["name"], row["type"], row["admin"], row["name_deleted"], row["name_and_type_deleted"]
+    )

@@ -11,6 +11,9 @@ class Principal:
     name: str
     type: "PrincipalType.ValueType"
     admin: bool
+    # The last deletion of a principal with its name, and with its name and type. Grants from before are void.
+    name_deleted: int = 0
+    name_and_type_deleted: int = 0
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """SQL for principals and tokens."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import timedelta
 
 from afterturn.access.tokens import digest
@@ -8,10 +9,13 @@ from afterturn.db.database import Queryable, Row
 
 ADMIN = "admin"
 
+_DELETION = "SELECT coalesce(max(uid), 0) FROM access.deleted_principals d WHERE d.name = p.name"
+_PRINCIPAL = f"p.*, ({_DELETION}) AS name_deleted, ({_DELETION} AND d.type = p.type) AS name_and_type_deleted"
+
 
 async def principal_by_token(db: Queryable, secret: str) -> Row | None:
     return await db.fetchrow(
-        """SELECT p.* FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
+        f"""SELECT {_PRINCIPAL} FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
            WHERE t.sha256 = $1 AND (t.expire_time IS NULL OR t.expire_time > now())
              AND (t.parent_sha256 IS NULL OR EXISTS (SELECT FROM access.tokens WHERE sha256 = t.parent_sha256))""",
         digest(secret),
@@ -19,11 +23,11 @@ async def principal_by_token(db: Queryable, secret: str) -> Row | None:
 
 
 async def principal_by_uid(db: Queryable, uid: int) -> Row | None:
-    return await db.fetchrow("SELECT * FROM access.principals WHERE uid = $1", uid)
+    return await db.fetchrow(f"SELECT {_PRINCIPAL} FROM access.principals p WHERE uid = $1", uid)
 
 
 async def principal_by_name(db: Queryable, name: str) -> Row | None:
-    return await db.fetchrow("SELECT * FROM access.principals WHERE name = $1", name)
+    return await db.fetchrow(f"SELECT {_PRINCIPAL} FROM access.principals p WHERE name = $1", name)
 
 
 async def create_principal(db: Queryable, name: str, principal_type: int, admin: bool) -> Row | None:
@@ -40,16 +44,30 @@ async def list_principals(db: Queryable, after_name: str, limit: int) -> list[Ro
 
 
 async def delete_principal(db: Queryable, name: str) -> bool:
-    """Takes its grants too, or the next holder of the name would inherit them."""
+    """Its grants become void, or the next holder of the name would inherit them.
+
+    Those in this database are also deleted, for a replica of release 0.1.0, which knows of no void grants.
+    """
     return bool(
         await db.fetchval(
-            """WITH principal AS (DELETE FROM access.principals WHERE name = $1 RETURNING type),
+            """WITH principal AS (DELETE FROM access.principals WHERE name = $1 RETURNING name, type),
                     grants AS (DELETE FROM access.grants g USING principal
                                WHERE g.principal_name = $1 AND g.principal_type IN (0, principal.type))
-               SELECT true FROM principal""",
+               INSERT INTO access.deleted_principals (name, type) SELECT * FROM principal RETURNING true""",
             name,
         )
     )
+
+
+async def last_deletions(db: Queryable, names: Sequence[str], types: Sequence[int]) -> list[int]:
+    """For each holder of a grant, the last deletion of a principal that it matches, or 0. Type 0 matches either."""
+    rows = await db.fetch(
+        f"""SELECT ({_DELETION} AND p.type IN (0, d.type))
+            FROM unnest($1::text[], $2::smallint[]) WITH ORDINALITY p (name, type, number) ORDER BY number""",
+        names,
+        types,
+    )
+    return [row[0] for row in rows]
 
 
 async def create_token(db: Queryable, principal_name: str, secret: str, ttl: timedelta | None) -> Row | None:

@@ -1,5 +1,6 @@
 """SQL for one service's table of stores, and for the grants on them."""
 
+from afterturn.access import queries
 from afterturn.access.call import Principal
 from afterturn.db.database import Database, Row
 from afterturn.rpc.paging import Key
@@ -7,7 +8,8 @@ from afterturn.v1.access_pb2 import StorePrincipal
 
 
 class StoreQueries:
-    def __init__(self, db: Database, schema: str) -> None:
+    def __init__(self, db: Database, access_db: Database, schema: str) -> None:
+        self._access_db = access_db
         self._db = db
         self._schema = schema
         self._stores = f"{schema}.stores"
@@ -17,12 +19,15 @@ class StoreQueries:
         return await self._db.fetchrow(
             f"""SELECT s.*, (SELECT coalesce(max(permission), 0) FROM access.grants
                              WHERE store_schema = $2 AND store_uid = s.uid
-                               AND principal_name = $3 AND principal_type IN (0, $4)) AS granted
+                               AND principal_name = $3 AND principal_type IN (0, $4)
+                               AND after_deletion >= CASE principal_type WHEN 0 THEN $5::bigint ELSE $6 END) AS granted
                 FROM {self._stores} s WHERE store_id = $1""",
             store_id,
             self._schema,
             principal.name,
             principal.type,
+            principal.name_deleted,
+            principal.name_and_type_deleted,
         )
 
     async def create(
@@ -66,14 +71,18 @@ class StoreQueries:
         )
 
     async def grant(self, uid: int, holder: StorePrincipal, permission: int) -> None:
+        (deletion,) = await queries.last_deletions(self._access_db, [holder.name], [holder.principal_type])
         await self._db.execute(
-            """INSERT INTO access.grants AS g VALUES ($1, $2, $3, $4, $5)
-               ON CONFLICT ON CONSTRAINT grants_pkey DO UPDATE SET permission = greatest(g.permission, $5)""",
+            """INSERT INTO access.grants AS g VALUES ($1, $2, $3, $4, $5, $6)
+               ON CONFLICT ON CONSTRAINT grants_pkey DO UPDATE
+               SET permission = greatest(CASE WHEN g.after_deletion >= $6 THEN g.permission END, $5),
+                   after_deletion = $6""",
             self._schema,
             uid,
             holder.name,
             holder.principal_type,
             permission,
+            deletion,
         )
 
     async def revoke(self, uid: int, holder: StorePrincipal) -> None:
@@ -88,12 +97,27 @@ class StoreQueries:
         )
 
     async def grants(self, uid: int, after: Key, limit: int) -> list[Row]:
-        return await self._db.fetch(
-            """SELECT * FROM access.grants
-               WHERE store_schema = $1 AND store_uid = $2 AND (principal_name, principal_type) > ($3, $4::bigint)
-               ORDER BY principal_name, principal_type LIMIT $5""",
-            self._schema,
-            uid,
-            *after,
-            limit,
-        )
+        """Deletes the void ones that it comes across."""
+        while True:
+            rows = await self._db.fetch(
+                """SELECT * FROM access.grants
+                   WHERE store_schema = $1 AND store_uid = $2 AND (principal_name, principal_type) > ($3, $4::bigint)
+                   ORDER BY principal_name, principal_type LIMIT $5""",
+                self._schema,
+                uid,
+                *after,
+                limit,
+            )
+            holders = [row["principal_name"] for row in rows], [row["principal_type"] for row in rows]
+            deletions = await queries.last_deletions(self._access_db, *holders)
+            if all(row["after_deletion"] >= deletion for row, deletion in zip(rows, deletions, strict=True)):
+                return rows
+            await self._db.execute(
+                """DELETE FROM access.grants USING unnest($3::text[], $4::smallint[], $5::bigint[]) d (name, type, uid)
+                   WHERE store_schema = $1 AND store_uid = $2
+                     AND principal_name = d.name AND principal_type = d.type AND after_deletion < d.uid""",
+                self._schema,
+                uid,
+                *holders,
+                deletions,
+            )

@@ -30,8 +30,8 @@ class Store:
 class StoreCatalog:
     """Methods take the store's resource name, or return its row of `SCHEMA.stores`."""
 
-    def __init__(self, db: Database, schema: str, collection: str) -> None:
-        self._queries = StoreQueries(db, schema)
+    def __init__(self, db: Database, access_db: Database, schema: str, collection: str) -> None:
+        self._queries = StoreQueries(db, access_db, schema)
         self._collection = collection
         self._recent: Recent[tuple[str, int, int], Store] = Recent()
         db.on_new_server(self._recent.clear)

@@ -1,6 +1,6 @@
-"""The child of `afterturn up`: the roles that load models, kept off the event loop that serves sessions.
+"""A child of `afterturn up`: roles that load models, kept off the event loop that serves sessions.
 
-Its one argument is the private folder that it shares with its parent.
+Its arguments are the private folder that it shares with its parent, and its name.
 """
 
 import asyncio
@@ -13,25 +13,26 @@ import uvloop
 from prometheus_client import REGISTRY, write_to_textfile
 
 from afterturn.errors import SetupError
-from afterturn.local.child import FAILURE, METRICS, SOCKET
+from afterturn.local.child import ROLES_OF_CHILD, ChildFiles
 from afterturn.local.settings import LocalSettings
-from afterturn.server.serve import serving, settle_heap
+from afterturn.server.serve import serving, tune_process
 from afterturn.telemetry import logs
 
 
-async def main(folder: Path) -> None:
-    settings = LocalSettings.load(port=None, grpc_port=None, grpc_socket=folder / SOCKET)
+async def main(files: ChildFiles) -> None:
+    settings = LocalSettings.load(port=None, grpc_port=None, grpc_socket=files.socket)
     logs.configure(settings.log_level, settings.log_format)
-    async with serving(("memory", "pipelines", "worker"), settings) as runtime:
-        settle_heap()
-        runtime.repeat(partial(asyncio.to_thread, write_to_textfile, str(folder / METRICS), REGISTRY), seconds=2)
+    async with serving(ROLES_OF_CHILD[files.name], settings) as runtime:
+        tune_process()
+        runtime.repeat(partial(asyncio.to_thread, write_to_textfile, str(files.metrics), REGISTRY), seconds=2)
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, runtime.failed.set)
         await runtime.failed.wait()
 
 
 if __name__ == "__main__":
+    files = ChildFiles(Path(sys.argv[1]), sys.argv[2])
     try:
-        uvloop.run(main(Path(sys.argv[1])))
+        uvloop.run(main(files))
     except SetupError as error:
-        Path(sys.argv[1], FAILURE).write_text(str(error), "utf-8")
+        files.failure.write_text(str(error), "utf-8")
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""Every role on one machine: Postgres, sessions beside the gateway, and the models in a child process."""
+"""Every role on one machine: Postgres, sessions beside the gateway, and the models in two child processes."""
 
 import asyncio
 import logging
@@ -14,10 +14,10 @@ from afterturn.db.embedded import EmbeddedPostgres, embedded_postgres
 from afterturn.db.embedded.children import socket_folder
 from afterturn.errors import SetupError
 from afterturn.local import data_folder
-from afterturn.local.child import SOCKET, Child
+from afterturn.local.child import ChildFiles, running_children
 from afterturn.server.http_listener import listen
 from afterturn.server.runtime import Runtime
-from afterturn.server.serve import serving, settle_heap
+from afterturn.server.serve import serving, tune_process
 from afterturn.server.settings import ServerSettings
 from afterturn.telemetry import logs
 
@@ -65,25 +65,27 @@ async def local_stack(data_dir: Path, settings: ServerSettings) -> AsyncIterator
 
         sockets = stack.enter_context(socket_folder())
         sessions_socket, internal_token = sockets / "sessions.sock", new_secret()
+        memory, pipelines = (f"unix:{ChildFiles(sockets, name).socket}" for name in ("memory", "pipelines"))
         wiring = {
             "database_url": SecretStr(database_url),
             "admin_token": admin_token,
             "internal_token": SecretStr(internal_token),
             "grpc_socket": sessions_socket,
-            "memory_address": f"unix:{sockets / SOCKET}",
+            "memory_address": memory,
             "recall_address": None,
-            "pipelines_address": f"unix:{sockets / SOCKET}",
+            "pipelines_address": pipelines,
         }
         runtime = await stack.enter_async_context(serving(("gateway", "sessions"), settings.model_copy(update=wiring)))
         child_wiring = {
             "AFTERTURN_DATABASE_URL": database_url,
             "AFTERTURN_ADMIN_TOKEN": "",
             "AFTERTURN_INTERNAL_TOKEN": internal_token,
+            "AFTERTURN_MEMORY_ADDRESS": memory,
             "AFTERTURN_RECALL_ADDRESS": "",
             "AFTERTURN_SESSIONS_ADDRESS": f"unix:{sessions_socket}",
         }
-        settle_heap()
-        await stack.enter_async_context(Child(sockets, child_wiring, settings.drain_seconds).running())
+        tune_process()
+        await stack.enter_async_context(running_children(sockets, child_wiring, settings.drain_seconds))
         yield LocalStack(runtime, admin_token.get_secret_value())
 
 

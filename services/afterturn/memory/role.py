@@ -27,7 +27,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     retention_days = RetentionSettings.load().history_retention_days
     await runtime.migrate("memory")
     db = runtime.db
-    stores = StoreCatalog(db, "memory", MEMORY_STORES)
+    stores = StoreCatalog(db, runtime.access_db, "memory", MEMORY_STORES)
     async with open_search(runtime) as search:
         runtime.router.add(
             memory_pb2.DESCRIPTOR.services_by_name["MemoryStore"],

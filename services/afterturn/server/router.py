@@ -15,6 +15,8 @@ from afterturn.errors import ApiError, DeadlineExceeded, FailedPrecondition, Int
 from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, Method
 from afterturn.server.local_method import LocalMethod
 from afterturn.server.remote_method import RemoteMethod, RemoteRole
+from afterturn.server.search_share import SearchShare
+from afterturn.server.settings import ServerSettings
 from afterturn.telemetry import metrics, tracing
 from afterturn.telemetry.logs import request_id
 
@@ -37,9 +39,10 @@ log = logging.getLogger(__name__)
 
 
 class Router:
-    def __init__(self, authenticator: Authenticator | None, timeout: float) -> None:
+    def __init__(self, authenticator: Authenticator | None, settings: ServerSettings) -> None:
         self._authenticator = authenticator
-        self._timeout = timeout
+        self._timeout = settings.request_timeout_seconds
+        self._searches = SearchShare(settings.max_searches_per_caller)
         self._targets: dict[Method, Target] = {}
         self.local_methods: list[Method] = []
         self.remote_methods: list[Method] = []
@@ -52,7 +55,7 @@ class Router:
                 name = method.descriptor.name
                 handlers = [getattr(part, name) for part in implementations if hasattr(part, name)]
                 assert handlers, f"nothing handles {method.name}"
-                self._targets[method] = LocalMethod(method, handlers[0], self._authenticator)
+                self._targets[method] = LocalMethod(method, handlers[0], self._authenticator, self._searches)
                 self.local_methods.append(method)
 
     def add_remote(self, remote: RemoteRole) -> None:

@@ -24,10 +24,10 @@ _READINESS_SECONDS = 4
 
 
 class Runtime:
-    def __init__(self, settings: ServerSettings, db: Database | None) -> None:
+    def __init__(self, settings: ServerSettings, db: Database | None, access_db: Database | None) -> None:
         self.settings = settings
-        self._db = db
-        self.router = Router(Authenticator(db, settings) if db else None, settings.request_timeout_seconds)
+        self._db, self._access_db = db, access_db
+        self.router = Router(Authenticator(access_db, settings) if access_db else None, settings)
         self.capacity = Capacity(settings.max_concurrent_requests, settings.max_buffered_mib * MIB)
         # Each raises an ApiError while the API cannot work.
         self.readiness_checks: list[Callable[[], Awaitable[object]]] = []
@@ -48,8 +48,14 @@ class Runtime:
         assert self._db, "the gateway has no database"
         return self._db
 
-    async def migrate(self, schema: str) -> None:
-        await (migrations.migrate if self.settings.auto_migrate else migrations.require_migrated)(self.db, schema)
+    @property
+    def access_db(self) -> Database:
+        """Where principals and tokens are. The same as `db`, unless services have databases of their own."""
+        return self._access_db or self.db
+
+    async def migrate(self, schema: str, db: Database | None = None) -> None:
+        step = migrations.migrate if self.settings.auto_migrate else migrations.require_migrated
+        await step(db or self.db, schema)
 
     async def open_once(self, opener: Callable[[], AbstractAsyncContextManager[Resource]]) -> Resource:
         """For what several roles need and is too large to have twice, such as a model."""

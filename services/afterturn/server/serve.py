@@ -4,7 +4,9 @@ import asyncio
 import gc
 import importlib
 import logging
+import os
 import signal
+import sys
 from collections.abc import AsyncIterator, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -19,6 +21,7 @@ from afterturn.server.probes import with_probes
 from afterturn.server.remote_method import RemoteRole
 from afterturn.server.runtime import Runtime
 from afterturn.server.settings import ServerSettings
+from afterturn.server.threads import FairThreads
 from afterturn.telemetry import tracing
 
 # In the order they start. A role's module is imported only when it runs, which keeps small roles small.
@@ -30,6 +33,8 @@ ROLES = {
     "worker": "afterturn.pipelines.worker.role",
     "gateway": "afterturn_gateway.role",
 }
+# A token is looked up once a second at most.
+_ACCESS_CONNECTIONS = 4
 
 log = logging.getLogger(__name__)
 
@@ -46,14 +51,20 @@ async def serving(roles: Collection[str], settings: ServerSettings) -> AsyncIter
             listen(settings.host, port, flag).close()
     async with AsyncExitStack() as stack:
         stack.enter_context(tracing.exporting(name))
-        db = await stack.enter_async_context(open_database(settings)) if set(roles) != {"gateway"} else None
-        runtime = Runtime(settings, db)
+        db = access_db = None
+        if set(roles) != {"gateway"}:
+            access_db = await stack.enter_async_context(_open_access_database(settings))
+            db = await stack.enter_async_context(open_database(settings))
+        runtime = Runtime(settings, db, access_db or db)
         stack.push_async_callback(runtime.shared.aclose)
         stack.push_async_callback(runtime.cancel_tasks)
         if db:
             await runtime.migrate("access")
+            if access_db:
+                await runtime.migrate("access", access_db)
+                runtime.readiness_checks.append(partial(access_db.execute, "SELECT 1"))
             if settings.admin_token:
-                await access_queries.set_admin_token(db, settings.admin_token.get_secret_value())
+                await access_queries.set_admin_token(runtime.access_db, settings.admin_token.get_secret_value())
             runtime.readiness_checks.append(partial(db.execute, "SELECT 1"))
         for role, address in addresses.items():
             remote = RemoteRole(role, address, settings)
@@ -76,15 +87,19 @@ async def serve_until_signal(roles: Collection[str], settings: ServerSettings) -
     async with serving(roles, settings) as runtime:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        settle_heap()
+        tune_process()
         waits = [asyncio.create_task(event.wait()) for event in (stop, runtime.failed)]
         await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         if runtime.failed.is_set():
             raise SetupError("A background task died. The log above has the cause.")
 
 
-def settle_heap() -> None:
-    """Spares every later garbage collection a walk over all that was imported, and makes them rarer."""
+def tune_process() -> None:
+    """For a process that does nothing but serve, once it has started."""
+    asyncio.get_running_loop().set_default_executor(FairThreads(share=max(2, os.cpu_count() or 1)))
+    # Each time the event loop wakes, it waits this long for a busy thread to give up the interpreter's lock.
+    sys.setswitchinterval(0.0005)
+    # Spares every later garbage collection a walk over all that was imported, and makes them rarer.
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
@@ -97,7 +112,25 @@ def settle_heap() -> None:
 async def open_database(settings: ServerSettings) -> AsyncIterator[Database]:
     if not settings.database_url:
         raise SetupError("Set AFTERTURN_DATABASE_URL to a Postgres with pgvector, or use `afterturn up`.")
-    db = Database(settings.database_url.get_secret_value(), settings.database_pool_size)
+    async with _opened(Database(settings.database_url.get_secret_value(), settings.database_pool_size)) as db:
+        yield db
+
+
+@asynccontextmanager
+async def _open_access_database(settings: ServerSettings) -> AsyncIterator[Database | None]:
+    """None if principals and tokens are in the process's own database."""
+    url, db = settings.access_database_url, None
+    async with AsyncExitStack() as stack:
+        try:
+            if url and url != settings.database_url:
+                db = await stack.enter_async_context(_opened(Database(url.get_secret_value(), _ACCESS_CONNECTIONS)))
+        except SetupError as error:
+            raise SetupError(str(error).replace("AFTERTURN_DATABASE_URL", "AFTERTURN_ACCESS_DATABASE_URL")) from None
+        yield db
+
+
+@asynccontextmanager
+async def _opened(db: Database) -> AsyncIterator[Database]:
     await db.open()
     try:
         yield db

@@ -19,6 +19,7 @@ class ServerSettings(OidcSettings):
     grpc_socket: Path | None = None
 
     database_url: SecretStr | None = None
+    access_database_url: SecretStr | None = None
     database_pool_size: int = Field(default=16, ge=2)
     auto_migrate: bool = True
 
@@ -36,6 +37,7 @@ class ServerSettings(OidcSettings):
     tls_ca_file: FilePath | None = None
 
     max_concurrent_requests: int = Field(default=512, ge=1)
+    max_searches_per_caller: int = Field(default=32, ge=1)
     max_buffered_mib: int = Field(default=128, ge=32)
     request_timeout_seconds: float = Field(default=300, gt=0)
     drain_seconds: float = Field(default=20, ge=0)

@@ -22,7 +22,7 @@ from afterturn.v1 import access_pb2, session_feed_pb2, sessions_pb2
 async def serve(runtime: Runtime) -> AsyncIterator[None]:
     await runtime.migrate("sessions")
     db, router = runtime.db, runtime.router
-    stores = StoreCatalog(db, "sessions", names.SESSION_STORES)
+    stores = StoreCatalog(db, runtime.access_db, "sessions", names.SESSION_STORES)
     locks = WriteLocks(runtime.settings.database_pool_size)
     router.add(
         sessions_pb2.DESCRIPTOR.services_by_name["SessionStore"],
@@ -35,6 +35,6 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         FeedHandlers(db, stores),
         SearchFeedHandlers(db, stores),
     )
-    router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(db))
+    router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(runtime.access_db))
     runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)
     yield
