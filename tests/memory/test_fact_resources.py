@@ -206,3 +206,20 @@ async def test_importing_again_learns_that_a_fact_has_been_superseded(rest, memo
     assert [fact["state"] for fact in await facts(rest, other, show_past="true")] == ["SUPERSEDED"]
     assert await rest("GET", f"{other}/actors") == {}
     assert len((await rest("GET", f"{other}/actors", show_past="true"))["actors"]) == 1
+
+
+async def test_lines_past_the_limit_are_kept_and_searched_once_they_move_up(rest, memory, monkeypatch):
+    monkeypatch.setattr("afterturn.memory.revision.SEARCHED_LINES", 5)
+    entry = await rest.remember(memory, "a", "/notes.md", "one\ntwo\n\nfour\nfive")
+    await add(rest, memory, "zebra")
+
+    async def best():
+        return (await rest("POST", f"{memory}/entries:search", {"actor_id": "a", "query": "zebra"}))["results"][0][
+            "fact"
+        ]
+
+    assert "zebra" in await names(rest, memory) and await best() != "zebra"
+    await rest("PATCH", entry["name"], {"content": "one\ntwo\nfour\nfive\nzebra"})
+    assert await best() == "zebra"
+    await revert_latest(rest, memory)
+    assert await best() != "zebra"

@@ -54,6 +54,7 @@ class Fact(FactVersion, frozen=True, kw_only=True, omit_defaults=False):
     # Those of its line, or of its last one.
     position: int = 0
     heading: str = ""
+    searched: bool = True
     # The last change that made another version of it.
     change_uid: int = 0
 
@@ -69,6 +70,10 @@ class Fact(FactVersion, frozen=True, kw_only=True, omit_defaults=False):
     def last_stated_time(self) -> datetime:
         times = [source.event_time for source in self.sources] or [self.write_time]
         return max([*times, self.edit_time] if self.edit_time else times)
+
+    @property
+    def searched_text(self) -> str | None:
+        return self.text if self.searched and self.state is State.CURRENT else None
 
     def but(self, **fields: Any) -> Self:
         return structs.replace(self, **fields)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from afterturn.formats.fact_ids import new_fact_id
+from afterturn.limits import SEARCHED_LINES
 from afterturn.memory import lines as entry_lines
 from afterturn.memory.entry import AGENT, Edit, Entry, edits_between, new_etag
 from afterturn.memory.fact import PAST, Fact, FactEvent, State
@@ -20,6 +21,8 @@ class Delta:
     events: list[FactEvent] = field(default_factory=list)
     # Those of the events, and those that only moved within their entry.
     facts: list[Fact] = field(default_factory=list)
+    # The ids of those whose vectors must be made or removed.
+    to_embed: list[str] = field(default_factory=list)
     # Each with its entry's id.
     added_lines: list[tuple[str, Line]] = field(default_factory=list)
     removed_lines: list[tuple[str, Line]] = field(default_factory=list)
@@ -63,9 +66,11 @@ class Revision:
             for line in parsed
         ]
         new = entry_lines.positioned(new, old)
+        lines_above = entry.content.count("\n", 0, unread)
         for line in new:
             if line.fact_id:
-                self.facts[line.fact_id] = self._fact_on(line.fact_id, line, entry)
+                self.facts[line.fact_id] = self._fact_on(line.fact_id, line, entry, lines_above < SEARCHED_LINES)
+            lines_above += line.raw.count("\n") + 1
         self._drop_all_but(entry.entry_id, new)
         self.entries[entry.entry_id], self.lines[entry.entry_id] = entry, new
 
@@ -117,6 +122,8 @@ class Revision:
                 self.set_fact(fact := fact.but(etag=new_etag()))
             if event.before != event.after:
                 self._note_new_version(fact, delta)
+            if (old and old.searched_text) != fact.searched_text:
+                delta.to_embed.append(fact.id)
             delta.facts.append(fact)
         delta.spent_sources |= dict.fromkeys(self._forgotten, True)
         delta.edits = edits_between(old_entries, self.entries)
@@ -143,7 +150,7 @@ class Revision:
         facts = (self.facts[line.fact_id] for line in self.lines.get(entry_id, ()) if line.fact_id)
         return (fact for fact in facts if fact.entry_id == entry_id)
 
-    def _fact_on(self, fact_id: str, line: Line, entry: Entry) -> Fact:
+    def _fact_on(self, fact_id: str, line: Line, entry: Entry, searched: bool) -> Fact:
         fact = self.facts.get(fact_id) or Fact(
             id=fact_id, text="", entry_id="", path="", state=State.CURRENT, write_time=self.now
         )
@@ -153,6 +160,7 @@ class Revision:
             path=entry.path,
             position=line.position,
             heading=line.heading,
+            searched=searched,
             state=State.CURRENT,
             end_time=None,
             successor_id=None,

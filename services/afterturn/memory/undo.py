@@ -49,7 +49,7 @@ def undo(revision: Revision, change: Change, events: Sequence[FactEvent], sides:
         placed = revision.facts[fact.id]
         if fact.state is State.CURRENT and placed.state is not State.CURRENT:
             raise Overtaken(fact.path, "has no place for a fact that would come back", entry_id=fact.entry_id)
-        revision.set_fact(fact.but(position=placed.position, heading=placed.heading))
+        revision.set_fact(fact.but(position=placed.position, heading=placed.heading, searched=placed.searched))
 
 
 def _retyped(revision: Revision, sides: Mapping[str, Sides]) -> dict[str, str]:

@@ -65,8 +65,7 @@ async def save(actor: LockedActor, delta: Delta, change: Change) -> Change:
     await entries.save(actor, delta.edits)
     uid = await changes.record(actor, change, delta)
     await lines.save(actor, delta, uid)
-    revised = [event for event in delta.events if event.before != event.after]
-    revised_ids = {event.fact_id for event in revised}
+    revised_ids = {event.fact_id for event in delta.events if event.before != event.after}
     await facts.save(actor, [fact.but(change_uid=uid) if fact.id in revised_ids else fact for fact in delta.facts])
-    await embeddings.queue(actor, [edit.entry.entry_id for edit in delta.edits], [event.fact_id for event in revised])
+    await embeddings.queue(actor, [edit.entry.entry_id for edit in delta.edits], delta.to_embed)
     return structs.replace(change, uid=uid)

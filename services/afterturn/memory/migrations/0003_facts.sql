@@ -28,6 +28,8 @@ CREATE TABLE memory.facts (
     edit_time timestamptz,
     expire_time timestamptz,
     end_time timestamptz,
+    -- False past the lines of an entry that search reads.
+    searched boolean NOT NULL,
     -- What a caller or a distiller said. Without that, `seems_standing` is judged from the text in the background.
     standing boolean,
     seems_standing boolean,

@@ -29,7 +29,7 @@ _HISTORY_THEN_ENTRIES = """
     ORDER BY actor_uid, is_entry, uid"""
 _COLUMNS = {
     "memory.facts": """store_uid, actor_uid, version, change_uid, position, stated_time, write_time, end_time, id,
-                       entry_id, path, state, successor_id, etag, heading, text, sources""",
+                       entry_id, path, state, successor_id, etag, heading, searched, text, sources""",
     "memory.lines": "actor_uid, position, added_by, removed_by, entry_id, fact_id, heading, raw",
     "memory.fact_events": "actor_uid, change_uid, number, event",
     "memory.spent_sources": "actor_uid, fingerprint, change_uid, forgotten",
@@ -119,7 +119,11 @@ class _Replay:
         self._reached.add(entry_id)
         entry, lines = self._entries[entry_id], self._lines[entry_id]
         between = "\n".join(line.raw for line in lines if not line.fact_id)
-        texts = {f"facts/{line.fact_id}": split_passages(line.text) for line in lines if line.fact_id}
+        texts = {
+            f"facts/{line.fact_id}": split_passages(line.text)
+            for line in lines
+            if line.fact_id and self._facts[line.fact_id].searched
+        }
         texts[f"entries/{entry_id}"] = entry_passages(entry.path, entry.description, between, has_facts=bool(texts))
         self._rows["passage_owners"] += (
             {"entry_uid": row["uid"], "digest": _hex(passage_digest(passage)), "owner": owner}

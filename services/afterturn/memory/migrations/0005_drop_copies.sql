@@ -15,7 +15,7 @@ ALTER TABLE memory.facts ADD PRIMARY KEY (store_uid, id), ADD FOREIGN KEY (actor
 CREATE INDEX facts_by_stated_time ON memory.facts (actor_uid, stated_time, uid);
 CREATE INDEX facts_by_version ON memory.facts (actor_uid, version);
 CREATE INDEX facts_to_judge ON memory.facts (write_time)
-WHERE state = 'CURRENT' AND standing IS NULL AND seems_standing IS NULL;
+WHERE state = 'CURRENT' AND searched AND standing IS NULL AND seems_standing IS NULL;
 CREATE INDEX facts_by_expiry ON memory.facts (expire_time) WHERE state = 'CURRENT' AND expire_time IS NOT NULL;
 
 ALTER TABLE memory.lines ADD FOREIGN KEY (actor_uid) REFERENCES memory.actors ON DELETE CASCADE;

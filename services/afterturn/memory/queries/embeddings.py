@@ -20,7 +20,7 @@ ENTRY_TEXTS = """path, description,
 _TEXTS = f"""(
     SELECT CASE WHEN starts_with(owner, 'facts/') THEN (
         SELECT jsonb_build_object('text', text) FROM memory.facts WHERE store_uid = a.store_uid
-        AND id = substr(owner, 7) COLLATE "C" AND actor_uid + 0 = a.uid AND state = 'CURRENT'
+        AND id = substr(owner, 7) COLLATE "C" AND actor_uid + 0 = a.uid AND state = 'CURRENT' AND searched
     ) ELSE (
         SELECT to_jsonb(texts) FROM (
             SELECT {ENTRY_TEXTS} FROM memory.entries e WHERE store_uid = a.store_uid
@@ -58,7 +58,8 @@ async def backfill(db: Queryable, model: str) -> None:
            SELECT model.uid, owners.*, 'epoch' FROM model, LATERAL (
                SELECT actor_uid, 'entries/' || entry_id FROM memory.entries WHERE model.uid IS NOT NULL
                UNION ALL
-               SELECT actor_uid, 'facts/' || id FROM memory.facts WHERE state = 'CURRENT' OFFSET 0) owners""",
+               SELECT actor_uid, 'facts/' || id FROM memory.facts
+               WHERE state = 'CURRENT' AND searched OFFSET 0) owners""",
         model,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from afterturn.db.database import Queryable, Row
 
 _ACTOR = "(SELECT uid FROM memory.actors WHERE store_uid = $1 AND actor_id = $2)"
-_UNJUDGED = "state = 'CURRENT' AND standing IS NULL AND seems_standing IS NULL"
+_UNJUDGED = "state = 'CURRENT' AND searched AND standing IS NULL AND seems_standing IS NULL"
 _FINGERPRINTS = "SELECT decode(source ->> 'fingerprint', 'base64') FROM jsonb_array_elements(sources) source"
 # A fact that is said over and over cites its first few sources and its last few.
 _SOURCES = """CASE WHEN jsonb_array_length(sources) <= 8 THEN sources
@@ -18,7 +18,7 @@ async def outline(db: Queryable, store_uid: int, actor_id: str) -> list[Row]:
         f"""SELECT * FROM (
                 SELECT id, stated_time, uid, octet_length(text) AS size, coalesce(standing, seems_standing) AS standing,
                        entry_id IN (SELECT entry_id FROM memory.entries WHERE actor_uid = {_ACTOR} AND pinned) AS pinned
-                FROM memory.facts WHERE actor_uid = {_ACTOR} AND state = 'CURRENT') fact
+                FROM memory.facts WHERE actor_uid = {_ACTOR} AND state = 'CURRENT' AND searched) fact
             WHERE pinned OR standing IS NOT false ORDER BY stated_time DESC, uid DESC""",
         store_uid,
         actor_id,

@@ -37,9 +37,10 @@ async def since_change(db: Queryable, store_uid: int, actor_id: str, uid: int, t
                               CASE WHEN sources = '[]' THEN ''
                                    ELSE jsonb_path_query_array(sources, '$[*].event_time')::text END AS said
                        FROM memory.facts WHERE actor_uid = a.uid AND version > coalesce(known.version, -1)
-                       AND state = 'CURRENT' ORDER BY uid) listed) AS facts,
+                       AND state = 'CURRENT' AND searched ORDER BY uid) listed) AS facts,
                    ARRAY(SELECT id FROM memory.facts
-                         WHERE actor_uid = a.uid AND version > known.version AND state <> 'CURRENT') AS gone_facts,
+                         WHERE actor_uid = a.uid AND version > known.version
+                         AND NOT (state = 'CURRENT' AND searched)) AS gone_facts,
                    ARRAY(SELECT DISTINCT id FROM memory.changes, unnest(entry_ids) id
                          WHERE actor_uid = a.uid AND uid > known.uid AND entries_deleted > 0 AND NOT EXISTS (
                              SELECT FROM memory.entries WHERE store_uid = $1 AND entry_id = id COLLATE "C"

@@ -5,6 +5,7 @@ because the actor was erased or the database went back in time, the index is bui
 """
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from weakref import WeakValueDictionary
@@ -21,6 +22,9 @@ from afterturn.search.encoder import Encoder
 IDLE_SECONDS = 600
 # So few passages are embedded on the spot, and a search right after a write finds them by meaning.
 FEW_AWAITED = 16
+# Looking for many vectors that are not there yet may take this share of the time, and searches get the rest.
+MANY_AWAITED, LOOKING_SHARE = 1000, 0.1
+MAX_LOOK_PAUSE_SECONDS = 10
 
 _Key = tuple[int, str]
 
@@ -32,6 +36,12 @@ class _Cached:
     stamp: tuple[int, datetime] | None = None
     # The uid and time of the actor's latest change.
     last_change: tuple[int, datetime | None] = (0, None)
+    next_look: float = 0
+
+    @property
+    def wants_vectors(self) -> bool:
+        awaited = len(self.index.awaited)
+        return awaited > 0 and (awaited < MANY_AWAITED or time.monotonic() >= self.next_look)
 
 
 class IndexCache:
@@ -48,7 +58,7 @@ class IndexCache:
         """`key` is the store's uid and the actor's id, and `actor` what `search.actor` has just read."""
         stamp = (actor["version"], actor["write_time"])
         cached = self._cached.get(key)
-        if cached and cached.stamp == stamp and not cached.index.awaited:
+        if cached and cached.stamp == stamp and not cached.wants_vectors:
             self._cached[key] = cached
             return cached.index
         # A caller that gives up must not release the lock while a thread still updates the index.
@@ -74,8 +84,11 @@ class IndexCache:
                 await asyncio.to_thread(_update, index, written)
                 stamp = (written["version"], written["write_time"])
                 cached = _Cached(index, stamp, (written["change_uid"] or 0, written["change_time"]))
-            if cached.index.awaited and (vectors := await self._awaited_vectors(key, cached.index, model)):
-                await asyncio.to_thread(_put_vectors, cached.index, vectors)
+            if cached.wants_vectors:
+                started = time.monotonic()
+                if vectors := await self._awaited_vectors(key, cached.index, model):
+                    await asyncio.to_thread(_put_vectors, cached.index, vectors)
+                cached.next_look = started + min((time.monotonic() - started) / LOOKING_SHARE, MAX_LOOK_PAUSE_SECONDS)
             self._cached[key] = cached
             return cached.index
 

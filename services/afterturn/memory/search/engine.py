@@ -42,7 +42,7 @@ RELATE_EMBEDDING_SECONDS = 15
 
 
 class SearchSettings(EmbeddingSettings):
-    search_cache_facts: PositiveInt = 50_000
+    search_cache_facts: PositiveInt = 100_000
 
 
 class Search:
