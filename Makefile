@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 120
 # Without cached bytecode, every process that a test starts takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo run test test-browser test-postgres lint format generate check-generated check-deploy bench eval eval-model fuzz constraints
+.PHONY: install demo run test test-browser test-postgres lint format generate check-generated check-deploy bench soak eval eval-model fuzz constraints
 
 install: .venv/.installed
 
@@ -54,8 +54,12 @@ bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.session_scale
 	$(BIN)/python -m tests.benchmarks.search_speed
 	$(BIN)/python -m tests.benchmarks.fact_scale
+	$(BIN)/python -m tests.benchmarks.neighbours
 	$(BIN)/python -m tests.benchmarks.idle_pipelines
 	$(BIN)/python -m tests.benchmarks.pipeline_scale
+
+soak: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.soak $(ARGS)
 
 eval: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.distil_quality $(DATA) --model $(or $(MODEL),builtin)
