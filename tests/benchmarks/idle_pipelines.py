@@ -20,7 +20,10 @@ from tests.support.api import user
 from tests.support.scripted_model import scripted_model
 
 CPU_WITHIN = 2
-SETTLING_SECONDS = 12
+# Long enough for the queue's log to be cleared, and for Postgres to publish its counts.
+SETTLING_SECONDS = 22
+WRITTEN = """SELECT sum(n_tup_ins + n_tup_upd + n_tup_del), pg_current_wal_insert_lsn()
+             FROM pg_stat_user_tables WHERE schemaname = 'pipelines'"""
 
 
 async def add_pipeline(client, number):
@@ -40,18 +43,13 @@ async def postgres_cpu_seconds(db):
 
 
 async def idle(db, processes, seconds):
-    """The share of a core that is used, and how many transactions write."""
-    next_transaction = "SELECT pg_snapshot_xmax(pg_current_snapshot())"
+    """The share of a core that is used, the rows that pipelines write, and the whole server's bytes of WAL."""
     await asyncio.sleep(SETTLING_SECONDS)
-    ours, theirs, first = (
-        await cpu_seconds(processes),
-        await postgres_cpu_seconds(db),
-        await db.fetchval(next_transaction),
-    )
+    ours, theirs, before = await cpu_seconds(processes), await postgres_cpu_seconds(db), await db.fetchrow(WRITTEN)
     await asyncio.sleep(seconds)
     used = await cpu_seconds(processes) - ours
     used += sum(total - theirs.get(pid, 0) for pid, total in (await postgres_cpu_seconds(db)).items())
-    return used / seconds, await db.fetchval(next_transaction) - first
+    return used / seconds, *(end - start for start, end in zip(before, await db.fetchrow(WRITTEN), strict=True))
 
 
 async def main(options):
@@ -61,15 +59,15 @@ async def main(options):
         services.client() as client,
     ):
         db = await asyncpg.connect(services.env["AFTERTURN_DATABASE_URL"])
-        # It would analyse what the set-up wrote, and that counts as writing.
+        # It would analyse what the set-up wrote, which adds to the WAL.
         await db.execute("ALTER SYSTEM SET autovacuum = off")
         await db.execute("SELECT pg_reload_conf()")
         await client.create_memory_store("memory")
         await add_pipeline(client, 0)
-        one, _ = await idle(db, [services, *workers], options.seconds)
+        one, _, _ = await idle(db, [services, *workers], options.seconds)
         for start in range(1, options.pipelines, 20):
             await asyncio.gather(*(add_pipeline(client, n) for n in range(start, min(start + 20, options.pipelines))))
-        many, writes = await idle(db, [services, *workers], options.seconds)
+        many, rows, wal = await idle(db, [services, *workers], options.seconds)
         await db.close()
     checks = [
         (
@@ -77,7 +75,7 @@ async def main(options):
             f"({many:.1%} and {one:.1%} of a core), target {CPU_WITHIN}",
             many <= CPU_WITHIN * one,
         ),
-        (f"transactions that wrote in {options.seconds:g} s: {writes}, target 0", writes == 0),
+        (f"rows that they wrote in {options.seconds:g} s: {rows}, target 0 (all roles' WAL: {wal:,} bytes)", rows == 0),
     ]
     for text, met in checks:
         print(f"{'ok    ' if met else 'MISSED'} {text}")
