@@ -22,6 +22,7 @@ x-afterturn: &afterturn
     AFTERTURN_INTERNAL_TOKEN: ${AFTERTURN_INTERNAL_TOKEN:?set AFTERTURN_INTERNAL_TOKEN}
     AFTERTURN_SESSIONS_ADDRESS: api:50051
     AFTERTURN_MEMORY_ADDRESS: models:50051
+    AFTERTURN_RECALL_ADDRESS: models:50051
     AFTERTURN_PIPELINES_ADDRESS: models:50051
     AFTERTURN_LLM_BASE_URL: ${AFTERTURN_LLM_BASE_URL:-}
     AFTERTURN_LLM_API_KEY: ${AFTERTURN_LLM_API_KEY:-}
@@ -36,7 +37,7 @@ services:
 
   models:
     <<: *afterturn
-    command: serve memory pipelines worker --host 0.0.0.0 --port 8080 --grpc-port 50051
+    command: serve memory recall pipelines worker --host 0.0.0.0 --port 8080 --grpc-port 50051
 
   postgres:
     image: pgvector/pgvector:pg18

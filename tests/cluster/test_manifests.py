@@ -52,6 +52,22 @@ def test_each_role_gets_its_own_settings_and_the_gateway_no_secret(cluster):
     assert None not in variables["gateway"].values()
 
 
+def test_recall_gets_pods_of_its_own_only_when_it_has_replicas(cluster):
+    def addresses(values):
+        return {
+            container["name"]: [each["value"] for each in container["env"] if each["name"] == "AFTERTURN_RECALL_ADDRESS"]
+            for manifest in yaml.safe_load_all(render(cluster, values).stdout)
+            if manifest["kind"] == "Deployment"
+            for container in manifest["spec"]["template"]["spec"]["containers"]
+        }
+
+    assert addresses({}) == addresses({"roles": {"recall": None}}) == {role: [] for role in ROLES}
+    apart = {"roles": {"recall": {"replicas": 2}}}
+    address = "dns:///check-afterturn-recall.afterturn.svc:50051"
+    assert addresses(apart) == {role: [address] for role in (*ROLES, "recall")}
+    cluster.kubectl("create", "--dry-run=server", "--filename=-", input=render(cluster, apart).stdout)
+
+
 def test_the_namespace_refuses_a_pod_that_is_not_restricted(cluster):
     assert "violates PodSecurity" in cluster.run("kubectl", "run", "lax", "--image=afterturn").stderr
 

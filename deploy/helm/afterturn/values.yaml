@@ -61,6 +61,13 @@ roles:
       requests: {cpu: 500m, memory: 512Mi}
       limits: {memory: 2Gi}
     autoscaling: *autoscaling
+  # Searches conversations and builds contexts. With no replicas, the memory pods do that as well.
+  recall:
+    replicas: 0
+    resources:
+      requests: {cpu: 500m, memory: 512Mi}
+      limits: {memory: 2Gi}
+    autoscaling: *autoscaling
   pipelines:
     replicas: 1
     resources:
@@ -100,7 +107,7 @@ ingress:
 networkPolicy:
   enabled: false
   clients: []
-  grpcClients: [] # May call sessions, memory and pipelines directly.
+  grpcClients: [] # May call the roles behind the gateway directly.
   monitoring: [] # May read /metrics.
 
 podAnnotations: {}

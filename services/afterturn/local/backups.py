@@ -24,7 +24,7 @@ async def backup(file: Path, data_dir: Path, database_url: str | None) -> None:
         raise SetupError(f"There is no folder {file.parent} to write the backup in.")
     async with _database(data_dir, database_url) as db:
         with replacing(file) as draft:
-            _run(await postgres_bin_dir() / "pg_dump", db.url, "--format=custom", f"--file={draft}")
+            _run(await postgres_bin_dir() / "pg_dump", db, "--format=custom", f"--file={draft}")
 
 
 async def restore(file: Path, data_dir: Path, database_url: str | None) -> None:
@@ -33,7 +33,7 @@ async def restore(file: Path, data_dir: Path, database_url: str | None) -> None:
         if await db.fetchval("SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = ANY($1))", SCHEMAS):
             raise SetupError("That database already holds Afterturn's data. Restore into a new folder or database.")
         options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
-        _run(await postgres_bin_dir() / "pg_restore", db.url, *options, "--", str(file))
+        _run(await postgres_bin_dir() / "pg_restore", db, *options, "--", str(file))
         await db.execute("ANALYZE")
 
 
@@ -51,11 +51,13 @@ async def _database(data_dir: Path, url: str | None) -> AsyncIterator[Database]:
         yield db
 
 
-def _run(program: Path, url: str, *arguments: str) -> None:
-    environment = dict(os.environ)
+def _run(program: Path, db: Database, *arguments: str) -> None:
+    url, environment = db.url, dict(os.environ)
     if password := urlsplit(url).password:  # Every user of the machine can read a command line.
         url = url.replace(f":{password}@", "@", 1)
         environment["PGPASSWORD"] = unquote(password)
+    if (from_file := db.connector.password()) is not None:
+        environment["PGPASSWORD"] = from_file
     command = [str(program), "--no-password", "--dbname", url, *arguments]
     result = subprocess.run(command, env=environment, capture_output=True)
     if result.returncode:

@@ -32,7 +32,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         ContextHandlers(router, transcripts, encoder),
     )
     # A `memory` role that was given no way to the sessions builds contexts from facts alone.
-    if router.reaches("sessions"):
+    if router.has_local("sessions") or (runtime.settings.sessions_address and runtime.settings.internal_token):
         indexer.start()
     runtime.repeat(transcripts.drop_idle, seconds=60)
     yield

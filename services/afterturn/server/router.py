@@ -97,8 +97,8 @@ class Router:
             if log.isEnabledFor(level):
                 log.log(level, "call", extra={"method": method.name, "status": status, "seconds": round(seconds, 6)})
 
-    def reaches(self, role: str) -> bool:
-        return any(ROLE_OF_SERVICE[method.service.name] == role for method in self._targets)
+    def has_local(self, role: str) -> bool:
+        return any(ROLE_OF_SERVICE[method.service.name] == role for method in self.local_methods)
 
     def _target(self, method: Method) -> Target:
         if target := self._targets.get(method):

@@ -4,6 +4,17 @@
 {{- $name | trunc 53 | trimSuffix "-" -}}
 {{- end -}}
 
+{{/* The roles that get pods of their own, as YAML. Values that an upgrade carries over may lack `recall`. */}}
+{{- define "afterturn.roles" -}}
+{{- $apart := dig "recall" "replicas" 0 .Values.roles | int -}}
+{{- gt $apart 0 | ternary .Values.roles (omit .Values.roles "recall") | toYaml -}}
+{{- end -}}
+
+{{/* Those of them that serve calls from the others, as a YAML list. */}}
+{{- define "afterturn.services" -}}
+{{- without (include "afterturn.roles" . | fromYaml | keys | sortAlpha) "gateway" "worker" | toYaml -}}
+{{- end -}}
+
 {{/* These three take (list $ ROLE). */}}
 {{- define "afterturn.selector" -}}
 app.kubernetes.io/name: afterturn
@@ -61,7 +72,7 @@ envFrom: {{- toYaml .Values.envFrom | nindent 2 }}
 {{- $values := $root.Values -}}
 AFTERTURN_AUTO_MIGRATE: {{ not $values.migration.enabled }}
 AFTERTURN_DRAIN_SECONDS: {{ $values.drainSeconds }}
-{{- range list "sessions" "memory" "pipelines" }}
+{{- range include "afterturn.services" $root | fromYamlArray }}
 AFTERTURN_{{ upper . }}_ADDRESS: dns:///{{ include "afterturn.name" $root }}-{{ . }}.{{ $root.Release.Namespace }}.svc:50051
 {{- end }}
 {{- if has (last .) (list "pipelines" "worker") }}
@@ -73,7 +84,7 @@ AFTERTURN_TLS_CERT_FILE: /etc/afterturn/tls/tls.crt
 AFTERTURN_TLS_KEY_FILE: /etc/afterturn/tls/tls.key
 AFTERTURN_TLS_CA_FILE: /etc/afterturn/tls/ca.crt
 {{- end }}
-{{- if and $values.oidc.issuer (has (last .) (list "sessions" "memory" "pipelines")) }}
+{{- if and $values.oidc.issuer (has (last .) (include "afterturn.services" $root | fromYamlArray)) }}
 AFTERTURN_OIDC_ISSUER: {{ $values.oidc.issuer | quote }}
 AFTERTURN_OIDC_AUDIENCE: {{ $values.oidc.audience | quote }}
 {{- if $values.oidc.kubernetes }}

@@ -1,4 +1,4 @@
-{{- range $role, $config := .Values.roles }}
+{{- range $role, $config := include "afterturn.roles" . | fromYaml }}
 {{- if $config.autoscaling.enabled }}
 ---
 apiVersion: autoscaling/v2

@@ -1,6 +1,6 @@
 {{- $scheme := .Values.tls.secretName | empty | ternary "HTTP" "HTTPS" }}
-{{- range $role, $config := .Values.roles }}
-{{- $checksTokens := has $role (list "sessions" "memory" "pipelines") }}
+{{- range $role, $config := include "afterturn.roles" . | fromYaml }}
+{{- $checksTokens := has $role (include "afterturn.services" $ | fromYamlArray) }}
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -1,5 +1,5 @@
 {{- if .Values.disruptionBudgets.enabled }}
-{{- range $role, $_ := .Values.roles }}
+{{- range $role, $_ := include "afterturn.roles" . | fromYaml }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -9,7 +9,7 @@ spec:
   ports:
     - {name: http, port: 8080, targetPort: http, appProtocol: {{ .Values.tls.secretName | empty | ternary "http" "https" }}}
     - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}
-{{- range list "sessions" "memory" "pipelines" }}
+{{- range include "afterturn.services" . | fromYamlArray }}
 ---
 # Headless: a caller learns every pod's address and spreads its calls. A cluster IP would pin it to one pod.
 apiVersion: v1
