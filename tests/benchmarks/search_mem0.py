@@ -2,7 +2,7 @@
 # requires-python = ">=3.11"
 # dependencies = ["mem0ai==2.2.1", "fastembed"]
 # ///
-"""Mem0's search over given facts and vectors, for search_quality. JSON in on stdin, rankings out on stdout.
+"""Mem0's search over given facts and vectors, for the benchmarks. JSON in on stdin, rankings out on stdout.
 
 It runs in an environment of its own, because Mem0 needs an older protobuf than the project is pinned to.
 """
@@ -32,7 +32,7 @@ def rankings(job, folder):
         user = {"user_id": f"actor-{number}"}
         for row, fact in enumerate(actor["facts"]):
             memory.add(fact, infer=False, metadata={"row": row}, **user)
-        answers = (memory.search(query, filters=user, top_k=10, threshold=0) for query in actor["queries"])
+        answers = (memory.search(query, filters=user, top_k=job["depth"], threshold=0) for query in actor["queries"])
         yield [[result["metadata"]["row"] for result in answer["results"]] for answer in answers]
     memory.vector_store.client.close()
 

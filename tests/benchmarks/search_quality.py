@@ -10,7 +10,6 @@ import asyncio
 import json
 import random
 import re
-import subprocess
 import sys
 import time
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from bm25s.stopwords import STOPWORDS_EN_PLUS
 
 from afterturn.search.embedding.embedder import open_embedder
 from afterturn.search.embedding.settings import EmbeddingSettings
+from tests.benchmarks.evidence_rivals import run_script
 from tests.benchmarks.search_stack import STORE, embedded, search_stack
 
 DEPTHS = (1, 5, 10)
@@ -102,13 +102,10 @@ def by_mem0(actors, vectors):
     job = {
         "actors": [{"facts": actor.facts, "queries": actor.queries} for actor in actors],
         "vectors": {text: vector.tolist() for text, vector in vectors.items()},
+        "depth": max(DEPTHS),
         "stop_words": STOPWORDS_EN_PLUS,
     }
-    script = Path(__file__).with_name("search_mem0.py")
-    command = [Path(sys.executable).with_name("uv"), "run", "--quiet", "--python", sys.executable, "--script", script]
-    return json.loads(
-        subprocess.run(command, input=json.dumps(job).encode(), stdout=subprocess.PIPE, check=True).stdout
-    )
+    return run_script("search_mem0.py", job)
 
 
 async def vectors_of(actors):

@@ -55,7 +55,9 @@ def test_each_role_gets_its_own_settings_and_the_gateway_no_secret(cluster):
 def test_recall_gets_pods_of_its_own_only_when_it_has_replicas(cluster):
     def addresses(values):
         return {
-            container["name"]: [each["value"] for each in container["env"] if each["name"] == "AFTERTURN_RECALL_ADDRESS"]
+            container["name"]: [
+                each["value"] for each in container["env"] if each["name"] == "AFTERTURN_RECALL_ADDRESS"
+            ]
             for manifest in yaml.safe_load_all(render(cluster, values).stdout)
             if manifest["kind"] == "Deployment"
             for container in manifest["spec"]["template"]["spec"]["containers"]

@@ -163,7 +163,9 @@ async def apart(database_url, groups=ROLES, **settings):
     by_role = {role: process for group, process in zip(groups, processes, strict=True) for role in group.split()}
     try:
         for process in processes:
-            process.configure(**{f"{role}_address": by_role[role].address for role in (*SERVICES, "recall") if role in by_role})
+            process.configure(
+                **{f"{role}_address": by_role[role].address for role in (*SERVICES, "recall") if role in by_role}
+            )
             process.launch()
         for process in processes:
             await process.ready()
