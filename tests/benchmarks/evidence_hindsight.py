@@ -37,12 +37,12 @@ async def rankings(job):
     for number, actor in enumerate(job["actors"]):
         bank, context = f"actor-{number}", RequestContext()
         contents = [
-            {"content": text, "event_date": datetime.fromisoformat(time), "metadata": {"row": str(row)}}
+            {"content": text, "event_date": datetime.fromisoformat(time), "document_id": str(row)}
             for row, (text, time) in enumerate(zip(actor["facts"], actor["times"], strict=True))
         ]
         await engine.retain_batch_async(bank, contents, request_context=context)
         answers = [await engine.recall_async(bank, query, request_context=context) for query in actor["queries"]]
-        found.append([[int(result.metadata["row"]) for result in answer.results] for answer in answers])
+        found.append([[int(result.document_id) for result in answer.results] for answer in answers])
     await engine.close()
     return found
 

@@ -92,7 +92,7 @@ async def test_what_the_agent_sees_is_left_out_also_in_the_source_of_a_fork(rest
         return [piece["text"] for piece in (await context(rest, "refund", session_store=chats, **fields))["pieces"]]
 
     assert await shown(session_id="fork") == await shown(session_id="fork", visible_items=9) == []
-    assert await shown(session_id="fork", visible_items=1) == [REFUND]
+    assert await shown(session_id="fork", visible_items=1) == await shown(session_id="fork", hidden_items=1) == [REFUND]
     assert len(await shown(session_id="fork", visible_items=0)) == len(await shown(session_id="not-yet")) == 2
 
 
@@ -152,6 +152,7 @@ async def test_a_very_long_query_is_read_at_its_end(rest, chats):
         *({"max_tokens": count} for count in (-1, 49, 100_001)),
         *({"shared_actor_ids": ids} for ids in ([""], list("abcdefghi"))),
         {"visible_items": -1},
+        {"hidden_items": 1, "visible_items": 1},
         {"memory_store": ""},
     ],
 )

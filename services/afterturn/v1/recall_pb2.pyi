@@ -259,6 +259,7 @@ class BuildContextRequest(_message.Message):
     VISIBLE_ITEMS_FIELD_NUMBER: _builtins.int
     START_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
+    HIDDEN_ITEMS_FIELD_NUMBER: _builtins.int
     actor_id: _builtins.str
     """Whose turn it is."""
     memory_store: _builtins.str
@@ -278,6 +279,10 @@ class BuildContextRequest(_message.Message):
     visible_items: _builtins.int
     """How many of that session's last items the agent already sees. Those are left out,
     and earlier ones can come back. Unset: it sees them all.
+    """
+    hidden_items: _builtins.int
+    """Instead of `visible_items`, for a session that grows meanwhile: how many of its first
+    items the agent does not see.
     """
     @_builtins.property
     def shared_actor_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -304,13 +309,19 @@ class BuildContextRequest(_message.Message):
         visible_items: _builtins.int | None = ...,
         start_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
+        hidden_items: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_visible_items", b"_visible_items", "end_time", b"end_time", "start_time", b"start_time", "visible_items", b"visible_items"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_hidden_items", b"_hidden_items", "_visible_items", b"_visible_items", "end_time", b"end_time", "hidden_items", b"hidden_items", "start_time", b"start_time", "visible_items", b"visible_items"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_visible_items", b"_visible_items", "actor_id", b"actor_id", "end_time", b"end_time", "max_tokens", b"max_tokens", "memory_store", b"memory_store", "query", b"query", "session_id", b"session_id", "session_store", b"session_store", "shared_actor_ids", b"shared_actor_ids", "start_time", b"start_time", "visible_items", b"visible_items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hidden_items", b"_hidden_items", "_visible_items", b"_visible_items", "actor_id", b"actor_id", "end_time", b"end_time", "hidden_items", b"hidden_items", "max_tokens", b"max_tokens", "memory_store", b"memory_store", "query", b"query", "session_id", b"session_id", "session_store", b"session_store", "shared_actor_ids", b"shared_actor_ids", "start_time", b"start_time", "visible_items", b"visible_items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__hidden_items: _TypeAlias = _typing.Literal["hidden_items"]  # noqa: Y015
+    _WhichOneofArgType__hidden_items: _TypeAlias = _typing.Literal["_hidden_items", b"_hidden_items"]  # noqa: Y015
     _WhichOneofReturnType__visible_items: _TypeAlias = _typing.Literal["visible_items"]  # noqa: Y015
     _WhichOneofArgType__visible_items: _TypeAlias = _typing.Literal["_visible_items", b"_visible_items"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden_items) -> _WhichOneofReturnType__hidden_items | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__visible_items) -> _WhichOneofReturnType__visible_items | None: ...
 
 Global___BuildContextRequest: _TypeAlias = BuildContextRequest  # noqa: Y015

@@ -48,7 +48,9 @@ class ContextHandlers:
             transcript = view.transcript
             allowed = transcript.present & within.holds(transcript)
             if actor and (session := actor.described).session_uid:
-                first_seen = session.item_count - request.visible_items if request.HasField("visible_items") else 0
+                first_seen = request.hidden_items
+                if request.HasField("visible_items"):
+                    first_seen = session.item_count - request.visible_items
                 allowed &= ~seen_by_agent(transcript, session.session_uid, first_seen)
             response = build(question, transcript, allowed, view.verdicts(provenance), recalled)
             response.pending_items = view.pending_items
@@ -89,8 +91,10 @@ def _check(request: BuildContextRequest) -> None:
         raise InvalidArgument("Give memory_store, session_store or both.")
     if request.max_tokens and request.max_tokens not in _TOKENS:
         raise InvalidArgument(f"max_tokens must be from {_TOKENS[0]} to {_TOKENS[-1]:,}.")
-    if request.visible_items < 0:
-        raise InvalidArgument("visible_items must not be negative.")
+    if request.visible_items < 0 or request.hidden_items < 0:
+        raise InvalidArgument("visible_items and hidden_items must not be negative.")
+    if request.HasField("visible_items") and request.HasField("hidden_items"):
+        raise InvalidArgument("Give visible_items or hidden_items, not both.")
     if "" in request.shared_actor_ids:
         raise InvalidArgument("shared_actor_ids must not hold an empty id.")
 

@@ -17,7 +17,7 @@ BACKLOG = Gauge("afterturn_recall_backlog", "Items that wait to be read, and mes
 _PASSAGES_A_ROUND = 64
 _LEASE = timedelta(seconds=15)
 _CHECK_IN_SECONDS = 5
-_ALIVE = timedelta(seconds=60)
+_ALIVE = timedelta(minutes=10)
 
 
 class VectorMaker:

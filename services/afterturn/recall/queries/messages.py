@@ -65,18 +65,19 @@ async def vectors(db: Queryable, store_uid: int, messages: Sequence[IndexedMessa
 
 
 async def use_embedder(db: Queryable, key: int, name: str, *, starting: bool, alive: timedelta) -> bool:
-    """Notes that it is in use, and says whether it started last of all that were within `alive`."""
-    leads = await db.fetchval(
-        """INSERT INTO recall.embedders AS e (key, name) VALUES ($1, $2)
-           ON CONFLICT (key) DO UPDATE SET use_time = now(), start_time = CASE WHEN $3 THEN now() ELSE e.start_time END
-           RETURNING NOT EXISTS (SELECT FROM recall.embedders later
-                                 WHERE key <> $1 AND start_time > e.start_time AND use_time > now() - $4::interval)""",
+    """Says whether it started last of those used within `alive`. It seldom writes, so that an idle server rests."""
+    await db.execute(
+        """INSERT INTO recall.embedders AS e (key, name) SELECT $1, $2
+           WHERE $3 OR NOT EXISTS (SELECT FROM recall.embedders WHERE key = $1 AND use_time > now() - $4::interval / 2)
+           ON CONFLICT (key) DO UPDATE
+           SET use_time = now(), start_time = CASE WHEN $3 THEN now() ELSE e.start_time END""",
         key,
         name,
         starting,
         alive,
     )
-    return bool(leads)
+    query = "SELECT key FROM recall.embedders WHERE use_time > now() - $1::interval ORDER BY start_time DESC LIMIT 1"
+    return bool(await db.fetchval(query, alive) == key)
 
 
 async def claim_unembedded(db: Queryable, embedder: int, count: int, lease: timedelta) -> list[Row]:
