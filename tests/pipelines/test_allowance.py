@@ -19,7 +19,7 @@ async def test_workers_that_ask_together_share_exactly_the_allowance(db):
     workers, calling, done = [Allowance(db, 5, lease_seconds=600) for _ in range(6)], [], asyncio.Event()
 
     async def call(worker):
-        async with worker.place():
+        async with worker.slot():
             calling.append(worker)
             await done.wait()
 

@@ -29,6 +29,12 @@ async def check_database() -> str:
     settings = ServerSettings.load()
     if not settings.database_url:
         return "AFTERTURN_DATABASE_URL is unset, so `afterturn up` runs its own Postgres."
+    if settings.access_database_url:
+        try:
+            async with open_database(settings.model_copy(update={"database_url": settings.access_database_url})):
+                pass
+        except SetupError as error:
+            raise SetupError(str(error).replace("AFTERTURN_DATABASE_URL", "AFTERTURN_ACCESS_DATABASE_URL")) from None
     async with open_database(settings) as db:
         try:
             await db.check_writable()

@@ -126,7 +126,9 @@ class ActorWindows:
                 if committed.repeated
                 else Outcome(reading.reached, reading.gone, merged.steps, committed.entries)
             )
-        raise DistillerError(f"The actor's memory changed under each of {_COMMIT_ATTEMPTS} attempts to write it.")
+        raise DistillerError(
+            f"The actor's memory changed under all {_COMMIT_ATTEMPTS} attempts to write it. Run again."
+        )
 
     def _commit_request(
         self, actor: ReadActorResponse, reading: Reading, merged: Merged, counts: WorkCounts

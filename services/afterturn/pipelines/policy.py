@@ -16,7 +16,7 @@ _DEFAULT_PERIOD = timedelta(hours=24)
 _CRON_FIELDS = 5
 
 
-def settle(policy: DreamerPolicy) -> None:
+def fill_and_check(policy: DreamerPolicy) -> None:
     """Fills in the defaults, and refuses what no run could follow."""
     policy.trigger = policy.trigger or DreamerPolicy.MANUAL_ONLY
     if policy.max_tokens_per_run < 0:

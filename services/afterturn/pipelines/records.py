@@ -13,7 +13,7 @@ from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, Pipeline, Pip
 
 PIPELINES = "memory-pipelines"
 
-# Kept for each actor and summed for the run. Both are columns, and fields of RunStats.
+# Each is a field of RunStats and a column of `runs`. Those of work are columns of `run_actors` too, and summed.
 WORK_COUNTERS = (
     "sessions_read",
     "items_read",
@@ -32,7 +32,7 @@ ACTOR_COUNTERS = ("actors_total", "actors_succeeded", "actors_failed", "actors_s
 
 
 @dataclass(frozen=True, slots=True)
-class Binding:
+class StorePair:
     """Two stores, and the principal as whom they are used. An extraction has no pipeline, so its uid is 0."""
 
     pipeline_uid: int
@@ -44,8 +44,8 @@ class Binding:
 
     @classmethod
     def of(cls, row: Row, pipeline_uid: int) -> Self:
-        stores = (row[column] for column in ("session_store", "session_store_uid", "memory_store", "memory_store_uid"))
-        return cls(pipeline_uid, row["creator_uid"], *stores)
+        columns = ("session_store", "session_store_uid", "memory_store", "memory_store_uid")
+        return cls(pipeline_uid, row["creator_uid"], *(row[column] for column in columns))
 
     def ledger_run(self, name: str, *, from_start: bool = False) -> LedgerRun:
         return LedgerRun(
@@ -64,7 +64,7 @@ class Run:
     round: int
     # Whether this round's actors have been chosen.
     planned: bool
-    binding: Binding
+    stores: StorePair
     policy: DreamerPolicy
     trace: dict[str, str]
     resource: PipelineRun
@@ -95,12 +95,12 @@ class Run:
         if outcome not in (None, "RUNNING"):
             resource.outcome = PipelineRun.State.Value(outcome)
         resource.notices.extend(notices.current(resource, row["model_trouble"]))
-        binding = Binding.of(row, row["pipeline_uid"])
-        return cls(row["id"], row["round"], row["planned"], binding, policy, row["trace"], resource)
+        stores = StorePair.of(row, row["pipeline_uid"])
+        return cls(row["id"], row["round"], row["planned"], stores, policy, row["trace"], resource)
 
     @property
     def ledger_run(self) -> LedgerRun:
-        return self.binding.ledger_run(self.resource.name, from_start=self.resource.from_start)
+        return self.stores.ledger_run(self.resource.name, from_start=self.resource.from_start)
 
     @property
     def tokens_left(self) -> int | None:

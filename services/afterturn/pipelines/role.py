@@ -17,10 +17,10 @@ from afterturn.v1 import pipelines_pb2
 @asynccontextmanager
 async def serve(runtime: Runtime) -> AsyncIterator[None]:
     # Apart from the workers' allowance, since an extraction's caller cannot wait for a long run.
-    places = asyncio.Semaphore(WorkerSettings.load().llm_concurrency)
+    slots = asyncio.Semaphore(WorkerSettings.load().llm_concurrency)
     await runtime.migrate("pipelines")
     db, router = runtime.db, runtime.router
-    async with open_distillers(lambda: places) as distillers:
+    async with open_distillers(lambda: slots) as distillers:
         router.add(
             pipelines_pb2.DESCRIPTOR.services_by_name["MemoryPipeline"],
             PipelineHandlers(db, router),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access.call import SYSTEM, Credentials, acting_for
-from afterturn.pipelines.records import Binding
+from afterturn.pipelines.records import StorePair
 from afterturn.rpc import names
 from afterturn.server.router import Response, Router
 from afterturn.v1 import memory_ledger_pb2 as ledger
@@ -18,9 +18,9 @@ _SESSIONS_A_PAGE = 5000
 _ITEMS_A_PAGE = 200
 
 
-async def bind(
+async def open_stores(
     router: Router, principal_uid: int, session_store: str, memory_store: str, session_id: str = ""
-) -> tuple[Binding, feed.FeedSession]:
+) -> tuple[StorePair, feed.FeedSession]:
     """Checks that the principal may read the one store and write the other. Each is an id or a resource name."""
     session_store = names.qualify(session_store, names.SESSION_STORES)
     memory_store = names.qualify(memory_store, names.MEMORY_STORES)
@@ -29,23 +29,23 @@ async def bind(
         feed.OpenFeedRequest(store=session_store, session_id=session_id), feed.OpenFeedResponse, credentials
     )
     memory = await router.call(ledger.OpenLedgerRequest(store=memory_store), ledger.OpenLedgerResponse, credentials)
-    binding = Binding(0, principal_uid, session_store, sessions.store_uid, memory_store, memory.store_uid)
-    return binding, sessions.session
+    stores = StorePair(0, principal_uid, session_store, sessions.store_uid, memory_store, memory.store_uid)
+    return stores, sessions.session
 
 
 class Feed:
     """The sessions of one store that match a filter."""
 
-    def __init__(self, router: Router, binding: Binding, session_filter: str = "") -> None:
+    def __init__(self, router: Router, stores: StorePair, session_filter: str = "") -> None:
         self._router = router
-        self._binding = binding
-        self._credentials = acting_for(binding.principal_uid)
+        self._stores = stores
+        self._credentials = acting_for(stores.principal_uid)
         self.filter = session_filter
 
     async def changed_since(self, cursor: str) -> AsyncIterator[feed.ListChangedSessionsResponse]:
         request = feed.ListChangedSessionsRequest(
-            store=self._binding.session_store,
-            store_uid=self._binding.session_store_uid,
+            store=self._stores.session_store,
+            store_uid=self._stores.session_store_uid,
             filter=self.filter,
             cursor=cursor,
             page_size=_SESSIONS_A_PAGE,
@@ -59,8 +59,8 @@ class Feed:
 
     async def read(self, session_uid: int, after_seq: int, through_seq: int, context: int) -> feed.ReadItemsResponse:
         request = feed.ReadItemsRequest(
-            store=self._binding.session_store,
-            store_uid=self._binding.session_store_uid,
+            store=self._stores.session_store,
+            store_uid=self._stores.session_store_uid,
             filter=self.filter,
             session_uid=session_uid,
             after_seq=after_seq,
@@ -73,8 +73,8 @@ class Feed:
     async def last_item(self, session_uid: int, through_seq: int) -> feed.ReadItemsResponse:
         """The session as it is now, and as `last_kept` its last item up to that number."""
         request = feed.ReadItemsRequest(
-            store=self._binding.session_store,
-            store_uid=self._binding.session_store_uid,
+            store=self._stores.session_store,
+            store_uid=self._stores.session_store_uid,
             session_uid=session_uid,
             after_seq=through_seq,
             through_seq=through_seq,

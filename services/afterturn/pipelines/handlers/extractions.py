@@ -26,13 +26,13 @@ class ExtractionHandlers:
 
     async def ExtractMemories(self, request: ExtractMemoriesRequest, call: Call) -> ExtractMemoriesResponse:
         store_id, session_id = names.parse(request.parent, names.SESSION_STORES, "sessions")
-        binding, session = await store_clients.bind(
+        stores, session = await store_clients.open_stores(
             self._router, call.principal.uid, store_id, request.memory_store, session_id
         )
         name = f"{request.parent}/extractions/{uuid.uuid4()}"
         windows = ActorWindows(
-            store_clients.Feed(self._router, binding),
-            store_clients.Ledger(self._router, binding.ledger_run(name), call.principal.uid),
+            store_clients.Feed(self._router, stores),
+            store_clients.Ledger(self._router, stores.ledger_run(name), call.principal.uid),
             self._distillers,
             DreamerPolicy(model=self._distillers.default_model, instructions=request.instructions),
             ActorResult(actor_id=session.actor_id),

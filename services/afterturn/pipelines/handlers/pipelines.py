@@ -32,15 +32,15 @@ class PipelineHandlers:
 
     async def CreateMemoryPipeline(self, request: pb.CreateMemoryPipelineRequest, call: Call) -> pb.Pipeline:
         pipeline = request.memory_pipeline
-        _settle(pipeline)
-        binding, _ = await store_clients.bind(
+        _fill_and_check(pipeline)
+        stores, _ = await store_clients.open_stores(
             self._router, call.principal.uid, pipeline.session_store, pipeline.memory_store
         )
         next_run_time = policy.next_run_time(pipeline.dreamer_policy, datetime.now(UTC))
-        if row := await pipelines.create(self._db, binding, call.principal.name, pipeline, next_run_time):
+        if row := await pipelines.create(self._db, stores, call.principal.name, pipeline, next_run_time):
             return pipeline_from(row)
         raise AlreadyExists(
-            f"A pipeline from {binding.session_store} to {binding.memory_store} already exists. Update or delete it."
+            f"A pipeline from {stores.session_store} to {stores.memory_store} already exists. Update or delete it."
         )
 
     async def GetMemoryPipeline(self, request: pb.GetMemoryPipelineRequest, call: Call) -> pb.Pipeline:
@@ -65,7 +65,7 @@ class PipelineHandlers:
                 raise Aborted(f"{pipeline.name} has changed since that etag was read. Get it again.")
             timing = _timing(pipeline)
             masks.apply(leaves, wanted, pipeline)
-            _settle(pipeline)
+            _fill_and_check(pipeline)
             next_run_time = row["next_run_time"]
             if _timing(pipeline) != timing:
                 next_run_time = policy.next_run_time(pipeline.dreamer_policy, datetime.now(UTC))
@@ -81,8 +81,8 @@ class PipelineHandlers:
         return await open_pipeline(self._db, pipeline_id, call)
 
 
-def _settle(pipeline: pb.Pipeline) -> None:
-    policy.settle(pipeline.dreamer_policy)
+def _fill_and_check(pipeline: pb.Pipeline) -> None:
+    policy.fill_and_check(pipeline.dreamer_policy)
     if not pipeline.display_name:
         ids = (store.rpartition("/")[2] for store in (pipeline.session_store, pipeline.memory_store))
         pipeline.display_name = " to ".join(ids)

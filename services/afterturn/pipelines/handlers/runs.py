@@ -104,7 +104,7 @@ class RunHandlers:
     async def _reopen(self, run: Run, phase: str) -> PipelineRun:
         reopened = await runs.reopen(self._db, run, phase)
         if reopened is None:
-            await self._refuse_if_busy(run.binding.pipeline_uid)
+            await self._refuse_if_busy(run.stores.pipeline_uid)
             raise Aborted(f"{run.resource.name} changed during this call. Get it again.")
         await self._jobs.steer(reopened)
         return reopened.resource
@@ -117,7 +117,7 @@ class RunHandlers:
         run = await self._open(name, call)
         if run.resource.state == PipelineRun.RUNNING:
             raise _in_progress(run)
-        await self._refuse_if_busy(run.binding.pipeline_uid)
+        await self._refuse_if_busy(run.stores.pipeline_uid)
         return run
 
     async def _open_pipeline(self, name: str, call: Call) -> Row:

@@ -14,8 +14,8 @@ _PENDING_ACTOR = """
         WHERE actor_id = $3 AND state = 'PENDING' FOR UPDATE OF actor
     )"""
 
-# All of a run's actors queue for its row, so this does not hold it while the disk syncs. If a crash of Postgres
-# loses the statement, the actor is pending again and finds its counts in the memory service.
+# Every actor of a run updates the run's row, so this commits without waiting for the disk, to free that row sooner.
+# If a crash of Postgres loses the statement, the actor is pending again and finds its counts in the memory service.
 _RECORD = f"""
     WITH {_PENDING_ACTOR}, later AS (
         UPDATE pipelines.run_actors AS actor

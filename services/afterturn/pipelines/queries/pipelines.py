@@ -5,7 +5,7 @@ from datetime import datetime
 from afterturn.access.call import Principal
 from afterturn.db.database import Database, Row
 from afterturn.pipelines.queries.backlog import due_actors
-from afterturn.pipelines.records import Binding, policy_to_json
+from afterturn.pipelines.records import StorePair, policy_to_json
 from afterturn.v1.pipelines_pb2 import Pipeline
 
 _RUNNING = "SELECT FROM pipelines.runs WHERE pipeline_uid = pipelines.uid AND state = 'RUNNING'"
@@ -15,7 +15,7 @@ _DUE = f"policy ->> 'trigger' = 'ALWAYS_ON' AND {_IDLE} AND EXISTS ({due_actors(
 
 
 async def create(
-    db: Database, binding: Binding, creator_name: str, pipeline: Pipeline, next_run_time: datetime | None
+    db: Database, stores: StorePair, creator_name: str, pipeline: Pipeline, next_run_time: datetime | None
 ) -> Row | None:
     """None if the pair of stores has a pipeline."""
     return await db.fetchrow(
@@ -23,12 +23,12 @@ async def create(
                memory_store, memory_store_uid, display_name, policy, next_run_time)
            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
            ON CONFLICT DO NOTHING RETURNING *""",
-        binding.principal_uid,
+        stores.principal_uid,
         creator_name,
-        binding.session_store,
-        binding.session_store_uid,
-        binding.memory_store,
-        binding.memory_store_uid,
+        stores.session_store,
+        stores.session_store_uid,
+        stores.memory_store,
+        stores.memory_store_uid,
         pipeline.display_name,
         policy_to_json(pipeline.dreamer_policy),
         next_run_time,

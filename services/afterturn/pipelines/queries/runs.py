@@ -164,7 +164,7 @@ async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> int:
 
 
 async def refresh_statistics(db: Database) -> None:
-    """Until autovacuum comes by, Postgres takes a new run for a tiny one, and may scan it for each of its actors."""
+    """Without statistics on a large new run's rows, the planner expects few, and scans them all for each actor."""
     await db.execute("ANALYZE (SKIP_LOCKED) pipelines.run_actors, pipelines.backlog")
 
 

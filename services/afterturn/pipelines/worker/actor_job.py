@@ -18,7 +18,7 @@ from afterturn.pipelines.queries import actors, backlog, runs
 from afterturn.pipelines.reading import Unread
 from afterturn.pipelines.records import Run
 from afterturn.pipelines.store_clients import Feed, Ledger
-from afterturn.pipelines.worker import faults
+from afterturn.pipelines.worker import error_texts
 from afterturn.pipelines.worker.consumer import OUTAGES
 from afterturn.server.router import Router
 from afterturn.telemetry import tracing
@@ -28,7 +28,7 @@ ACTORS_DONE = Counter("afterturn_pipeline_actors_total", "Actors that this worke
 
 # After this long, an actor with more windows goes to the back of the queue.
 _TURN_SECONDS = 5
-# Every other actor would meet these too.
+# These end the whole run, since every other actor would meet them too.
 _FATAL = (DistillerUnusableError, PermissionDenied, NotFound, FailedPrecondition)
 
 
@@ -44,7 +44,7 @@ class ActorJob:
         if found is None:
             return
         run, result = found
-        ledger = Ledger(self._router, run.ledger_run, run.binding.principal_uid)
+        ledger = Ledger(self._router, run.ledger_run, run.stores.principal_uid)
         phases = {PipelineRun.DISTIL: self._distil, PipelineRun.APPLY: self._apply, PipelineRun.REVERT: self._revert}
         try:
             with tracing.continued(run.trace), tracing.span("run actor", run=run.resource.name):
@@ -53,17 +53,17 @@ class ActorJob:
             if isinstance(error, OUTAGES) and not last_attempt:
                 raise
             if isinstance(error, _FATAL + OUTAGES):
-                await abort_run(self._db, run, "FAILED", faults.describe(error))
+                await abort_run(self._db, run, "FAILED", error_texts.describe(error, run))
             else:
                 result.state = ActorResult.CONFLICT if isinstance(error, Aborted) else ActorResult.FAILED
-                result.error = faults.describe(error)
+                result.error = error_texts.describe(error, run)
                 await self._record(run, result)
         if run.resource.actor_id and not await actors.first_pending(self._db, run, 1):
             await finish_run(self._db, run)
 
     async def _distil(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
-        actor_id, pipeline_uid, dry_run = result.actor_id, run.binding.pipeline_uid, run.resource.dry_run
-        feed = Feed(self._router, run.binding, run.policy.session_filter)
+        actor_id, pipeline_uid, dry_run = result.actor_id, run.stores.pipeline_uid, run.resource.dry_run
+        feed = Feed(self._router, run.stores, run.policy.session_filter)
         windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
         sessions = await backlog.unread(self._db, pipeline_uid, actor_id, from_start=run.resource.from_start)
         wait_listener.set(partial(self._note_wait, run))
@@ -94,10 +94,10 @@ class ActorJob:
             await runs.note_model_trouble(self._db, run, cause)
 
     async def _apply(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
-        # Until now they counted what was proposed.
+        # These counted what was proposed. Should the apply fail, nothing has been written.
         result.stats.entries_added = result.stats.entries_updated = result.stats.entries_deleted = 0
         applied = await ledger.apply(result.actor_id)
-        await backlog.mark_read(self._db, run.binding.pipeline_uid, result.actor_id, applied.checkpoints)
+        await backlog.mark_read(self._db, run.stores.pipeline_uid, result.actor_id, applied.checkpoints)
         await self._record(run, result_of(result.actor_id, applied.progress))
 
     async def _revert(self, run: Run, ledger: Ledger, result: ActorResult) -> None:

@@ -12,7 +12,7 @@ from afterturn.pipelines.queries import allowance
 
 
 class Allowance:
-    """A worker leases as many places as its jobs want, so one that comes free goes to the next job at once.
+    """A worker leases as many slots as its jobs want, so one that comes free goes to the next job at once.
 
     A limit on jobs alone would leave the model idle while each of them reads and commits.
     """
@@ -23,14 +23,14 @@ class Allowance:
         self._period = timedelta(seconds=lease_seconds)
         self._worker = uuid.uuid4().hex
         self._wanted = self._granted = self._in_use = 0
-        self._line = asyncio.Lock()
+        self._one_waiter = asyncio.Lock()
         self._room = asyncio.Event()
 
     @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
+    async def slot(self) -> AsyncIterator[None]:
         self._wanted += 1
         try:
-            async with self._line:
+            async with self._one_waiter:
                 while self._in_use >= self._granted:
                     self._room.clear()
                     await self._room.wait()
@@ -47,7 +47,7 @@ class Allowance:
         """Fits the lease to what is wanted now."""
         if not self._wanted and not self._granted:
             return
-        # Places are given up here before others can hear of it.
+        # Slots are given up here before others can hear of it.
         self._granted = min(self._granted, self._wanted)
         # While the database is away no other worker can take them either.
         with suppress(Unavailable):

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 class Handler:
     # Takes the job's key, and whether this is its last attempt. Raising one of OUTAGES asks for another.
     work: Callable[[str, bool], Awaitable[None]]
-    # Across all workers. 0 is none.
+    # How many may run at once, across all workers. 0 sets no limit.
     limit: int = 0
 
 
@@ -51,12 +51,12 @@ async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover
 
 async def _run(manager: QueueManager, takeover_seconds: float) -> None:
     running = asyncio.create_task(_listen_and_run(manager, takeover_seconds))
-    # PgQueuer sets this itself when its listener has gone deaf.
+    # PgQueuer sets `shutdown` itself when it no longer hears of new jobs. It must be set on any other end too.
     running.add_done_callback(lambda _: manager.shutdown.set())
     try:
         await manager.shutdown.wait()
     finally:
-        # It would now wait for the model. Jobs that are dropped instead are queued again at once.
+        # PgQueuer would wait for the jobs, and so for the model. Cancelled ones are queued again at once.
         manager.shutdown.set()
         for context in manager.job_context.values():
             context.cancellation.cancel()
@@ -66,7 +66,7 @@ async def _run(manager: QueueManager, takeover_seconds: float) -> None:
 
 async def _listen_and_run(manager: QueueManager, takeover_seconds: float) -> None:
     async with manager.queries.driver as driver:
-        # PgQueuer probes its listener before it listens, and takes the lost probe for deafness.
+        # PgQueuer tests its LISTEN connection before it has begun to listen, and would give up on it.
         await driver.add_listener(manager.channel, lambda _: None)
         await manager.run(
             dequeue_timeout=_POLL,

@@ -22,7 +22,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     await runtime.migrate("pipelines")
     db, router = runtime.db, runtime.router
     allowance = Allowance(db, settings.llm_concurrency, settings.job_takeover_seconds)
-    async with open_distillers(allowance.place) as distillers:
+    async with open_distillers(allowance.slot) as distillers:
         triggers = Triggers(db, distillers.default_model)
         actor_job = ActorJob(db, router, distillers)
         upkeep = Upkeep(db, router, settings)
@@ -38,5 +38,5 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         runtime.repeat(upkeep.measure, seconds=10)
         runtime.repeat(upkeep.clean, seconds=10)
         yield
-    # The jobs have ended, so this hands their places back.
+    # The jobs have ended, so this hands their slots back.
     await allowance.renew()

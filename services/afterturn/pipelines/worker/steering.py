@@ -13,20 +13,21 @@ from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
 from afterturn.pipelines.queries import actors, runs
 from afterturn.pipelines.records import Run
 from afterturn.pipelines.settings import WorkerSettings
-from afterturn.pipelines.worker import faults
+from afterturn.pipelines.worker import error_texts
 from afterturn.pipelines.worker.consumer import OUTAGES
 from afterturn.pipelines.worker.refreshing import refresh_backlog
 from afterturn.server.router import Router
 from afterturn.telemetry import tracing
 from afterturn.v1.pipelines_pb2 import PipelineRun
 
-# A worker that has lost the queue reconnects only when its jobs have ended, so this one hands over now and then.
-_SHIFT_SECONDS = 30
+# A steering job ends after this long, and is queued again. A worker that has lost its connection to the queue can
+# reconnect only once its jobs have ended.
+_HAND_OVER_SECONDS = 30
 _SHORTEST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 0.25
-# A run queues no more than this many times the jobs that can work at once, so another run's turn soon comes.
-_ROUNDS_QUEUED = 2
-_LARGE_RUN = 1000
+# A run keeps this many jobs in the queue for each that can run at once. With more, other runs would wait longer.
+_QUEUED_PER_RUNNING = 2
+_ACTORS_WORTH_AN_ANALYZE = 1000
 # A run's first actor goes alone until the model answers or this time is up, so a wrong key costs one call.
 _HEAD_START_SECONDS = 1
 
@@ -41,9 +42,9 @@ class Steering:
 
     async def steer(self, key: str, last_attempt: bool) -> None:
         job = RunJob.parse(key)
-        shift_end, pause = time.monotonic() + _SHIFT_SECONDS, _SHORTEST_PAUSE_SECONDS
+        hand_over_time, pause = time.monotonic() + _HAND_OVER_SECONDS, _SHORTEST_PAUSE_SECONDS
         head_start_end = time.monotonic() + _HEAD_START_SECONDS
-        while time.monotonic() < shift_end and (run := await runs.find_running(self._db, job.run_id, job.round)):
+        while time.monotonic() < hand_over_time and (run := await runs.find_running(self._db, job.run_id, job.round)):
             if not run.planned:
                 if run.resource.actor_id and not (run := await runs.close_to_joiners(self._db, run)):
                     return
@@ -64,15 +65,18 @@ class Steering:
         except Exception as error:
             if isinstance(error, OUTAGES) and not last_attempt:
                 raise
-            await end_run(self._db, run, "FAILED", faults.describe(error))
+            await end_run(self._db, run, "FAILED", error_texts.describe(error, run))
 
     async def _plan(self, run: Run) -> None:
-        """The checks come last, so that if one fails the run's actors are known, and back off."""
+        """Chooses the actors before it checks the model and the access, so that a failure makes them back off."""
         if run.resource.phase == PipelineRun.DISTIL:
-            feed = store_clients.Feed(self._router, run.binding, run.policy.session_filter)
-            await refresh_backlog(self._db, feed, run.binding.pipeline_uid)
+            feed = store_clients.Feed(self._router, run.stores, run.policy.session_filter)
+            await refresh_backlog(self._db, feed, run.stores.pipeline_uid)
             ignored = run.policy.instructions and run.policy.model == BUILTIN
-            if await runs.plan_distil(self._db, run, [notices.INSTRUCTIONS_IGNORED] if ignored else []) >= _LARGE_RUN:
+            if (
+                await runs.plan_distil(self._db, run, [notices.INSTRUCTIONS_IGNORED] if ignored else [])
+                >= _ACTORS_WORTH_AN_ANALYZE
+            ):
                 await runs.refresh_statistics(self._db)
             # A model without an endpoint fails the run even when nobody has anything new.
             self._distillers.get(run.policy.model, WorkCounts())
@@ -81,16 +85,16 @@ class Steering:
                 # A job that outlived a failed run must not write behind the revert.
                 await store_clients.close_run(self._router, run.ledger_run)
             await runs.plan_replay(self._db, run)
-        await store_clients.Ledger(self._router, run.ledger_run, run.binding.principal_uid).check_access()
+        await store_clients.Ledger(self._router, run.ledger_run, run.stores.principal_uid).check_access()
 
     async def _advance(self, run: Run, *, just_begun: bool) -> bool:
-        """Returns whether the run's jobs had run low."""
+        """Tops up the run's jobs, or ends it. Returns whether more than a third of them had to be added."""
         if run.resource.phase == PipelineRun.DISTIL and run.policy.model != BUILTIN:
-            entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _ROUNDS_QUEUED * self._settings.llm_jobs)
+            entrypoint, width = Entrypoint.LLM_ACTOR, _within_cap(run, _QUEUED_PER_RUNNING * self._settings.llm_jobs)
             if just_begun and not run.resource.stats.model_calls:
                 width = 1
         else:
-            entrypoint, width = Entrypoint.LOCAL_ACTOR, _ROUNDS_QUEUED * self._settings.builtin_concurrency
+            entrypoint, width = Entrypoint.LOCAL_ACTOR, _QUEUED_PER_RUNNING * self._settings.builtin_concurrency
         pending = await actors.first_pending(self._db, run, width)
         if not pending:
             await finish_run(self._db, run)

@@ -15,7 +15,7 @@ from afterturn.errors import NotFound, PermissionDenied
 from afterturn.pipelines import policy, store_clients
 from afterturn.pipelines.jobs import JobQueue
 from afterturn.pipelines.queries import pipelines, runs
-from afterturn.pipelines.records import Binding, policy_from_json
+from afterturn.pipelines.records import StorePair, policy_from_json
 from afterturn.pipelines.worker.refreshing import refresh_backlog
 from afterturn.rpc.paging import LAST_UID
 from afterturn.server.router import Router
@@ -37,7 +37,7 @@ class Watcher:
         self._router = router
         self._default_model = default_model
         self._spawn = spawn
-        self._places = asyncio.Semaphore(_REFRESHES_AT_ONCE)
+        self._slots = asyncio.Semaphore(_REFRESHES_AT_ONCE)
         self._cursor = ""
         # By uid, the version of each pipeline whose store has not changed since its backlog was refreshed.
         self._current: dict[int, int] = {}
@@ -50,8 +50,8 @@ class Watcher:
         if not watched:
             return
         store_uids = {pipeline["session_store_uid"] for pipeline in watched}
-        stores = await store_clients.changed_stores(self._router, store_uids, self._cursor)
-        self._cursor, changed = stores.next_cursor, {*stores.changed_store_uids, *stores.gone_store_uids}
+        changes = await store_clients.changed_stores(self._router, store_uids, self._cursor)
+        self._cursor, changed = changes.next_cursor, {*changes.changed_store_uids, *changes.gone_store_uids}
         now = time.monotonic()
         self._paused_until = {uid: until for uid, until in self._paused_until.items() if until > now}
         for uid in self._current.keys() - {pipeline["uid"] for pipeline in watched}:
@@ -76,7 +76,7 @@ class Watcher:
         always_on = kept.trigger == DreamerPolicy.ALWAYS_ON
         try:
             await refresh_backlog(
-                self._db, store_clients.Feed(self._router, Binding.of(pipeline, uid), kept.session_filter), uid
+                self._db, store_clients.Feed(self._router, StorePair.of(pipeline, uid), kept.session_filter), uid
             )
         except (PermissionDenied, NotFound):
             # One failed run tells the owner why the pipeline has stopped.
@@ -92,7 +92,7 @@ class Watcher:
     async def _watch_once(self, uid: int) -> None:
         current = False
         try:
-            async with self._places:
+            async with self._slots:
                 current = await self.watch(uid)
         except Exception as error:
             log.warning("pipeline not watched", exc_info=error)
