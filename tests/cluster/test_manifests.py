@@ -70,6 +70,20 @@ def test_recall_gets_pods_of_its_own_only_when_it_has_replicas(cluster):
     cluster.kubectl("create", "--dry-run=server", "--filename=-", input=render(cluster, apart).stdout)
 
 
+def test_a_role_with_a_database_of_its_own_is_told_where_the_tokens_are_and_has_it_migrated(cluster):
+    values = {"roles": {"memory": {"databaseUrlKey": "memory-url"}}}
+    keys = {
+        container["name"]: [
+            each["valueFrom"]["secretKeyRef"]["key"] for each in container["env"] if each["name"].endswith("DATABASE_URL")
+        ]
+        for manifest in yaml.safe_load_all(render(cluster, values).stdout)
+        if manifest["kind"] in ("Deployment", "Job")
+        for container in manifest["spec"]["template"]["spec"]["containers"]
+    }
+    assert (keys["memory"], keys["worker"]) == (["memory-url", "database-url"], ["database-url"])
+    assert (keys["migrate"], keys["migrate-1"]) == (["database-url"], ["memory-url"])
+
+
 def test_the_namespace_refuses_a_pod_that_is_not_restricted(cluster):
     assert "violates PodSecurity" in cluster.run("kubectl", "run", "lax", "--image=afterturn").stderr
 
@@ -91,4 +105,4 @@ def test_compose_insists_on_its_secrets(cluster):
     command = ("docker-compose", "--file=deploy/compose.yaml", "config", "--services")
     assert "required variable" in cluster.run(*command).stderr
     secrets = ("POSTGRES_PASSWORD=a", "AFTERTURN_ADMIN_TOKEN=b", "AFTERTURN_INTERNAL_TOKEN=c")
-    assert sorted(cluster.run("env", *secrets, *command).stdout.split()) == ["api", "models", "postgres"]
+    assert sorted(cluster.run("env", *secrets, *command).stdout.split()) == ["api", "models", "pipelines", "postgres"]

@@ -38,7 +38,8 @@ volumeMounts: []
 # How long a stopping pod may finish its requests.
 drainSeconds: 20
 
-# Each role also takes env, nodeSelector, tolerations and affinity.
+# Each role also takes env, nodeSelector, tolerations and affinity. With databaseUrlKey, which is a further key of the
+# Secret, a service has a database of its own. Workers use that of pipelines.
 roles:
   gateway:
     replicas: 2

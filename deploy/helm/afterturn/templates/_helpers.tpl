@@ -34,14 +34,14 @@ namespace: {{ (first .).Release.Namespace }}
 labels: {{- include "afterturn.labels" . | nindent 2 }}
 {{- end -}}
 
-{{/* Takes (list $ VARIABLE KEY). */}}
+{{/* Takes (list $ VARIABLE KEY). KEY names one of `secret.keys`, or is itself a key of the Secret. */}}
 {{- define "afterturn.secretVariable" -}}
 {{- $secret := (first .).Values.secret -}}
 - name: {{ index . 1 }}
   valueFrom:
     secretKeyRef:
       name: {{ $secret.name }}
-      key: {{ get $secret.keys (last .) }}
+      key: {{ get $secret.keys (last .) | default (last .) }}
       optional: {{ eq (last .) "llmApiKey" }}
 {{- end -}}
 

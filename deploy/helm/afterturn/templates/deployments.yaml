@@ -45,7 +45,11 @@ spec:
             {{- end }}
           env:
             {{- if ne $role "gateway" }}
-            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" "databaseUrl") | nindent 12 }}
+            {{- $ownDatabase := dig (eq $role "worker" | ternary "pipelines" $role) "databaseUrlKey" "" $.Values.roles }}
+            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" ($ownDatabase | default "databaseUrl")) | nindent 12 }}
+            {{- if $ownDatabase }}
+            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_ACCESS_DATABASE_URL" "databaseUrl") | nindent 12 }}
+            {{- end }}
             {{- include "afterturn.secretVariable" (list $ "AFTERTURN_INTERNAL_TOKEN" "internalToken") | nindent 12 }}
             {{- end }}
             {{- if eq $role "sessions" }}

@@ -16,13 +16,19 @@ spec:
       automountServiceAccountToken: false
       restartPolicy: Never
       containers:
-        - name: migrate
+        {{- $databases := list "databaseUrl" }}
+        {{- range include "afterturn.roles" . | fromYaml }}
+        {{- $databases = append $databases .databaseUrlKey | compact | uniq }}
+        {{- end }}
+        {{- range $number, $key := $databases }}
+        - name: migrate{{ if $number }}-{{ $number }}{{ end }}
           {{- include "afterturn.container" $ | nindent 10 }}
           command: [afterturn, migrate]
           env:
-            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" "databaseUrl") | nindent 12 }}
-            {{- include "afterturn.variables" .Values.env | indent 12 }}
-          resources: {{- toYaml .Values.migration.resources | nindent 12 }}
-          volumeMounts: {{- append .Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toYaml | nindent 12 }}
+            {{- include "afterturn.secretVariable" (list $ "AFTERTURN_DATABASE_URL" $key) | nindent 12 }}
+            {{- include "afterturn.variables" $.Values.env | indent 12 }}
+          resources: {{- toYaml $.Values.migration.resources | nindent 12 }}
+          volumeMounts: {{- append $.Values.volumeMounts (dict "name" "tmp" "mountPath" "/tmp") | toYaml | nindent 12 }}
+        {{- end }}
       volumes: {{- append .Values.volumes (dict "name" "tmp" "emptyDir" dict) | toYaml | nindent 8 }}
 {{- end }}
