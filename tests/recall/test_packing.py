@@ -61,7 +61,7 @@ def test_a_context_keeps_to_its_room_and_its_frame(messages, fact_texts, room):
 
     assert len(built.text.encode()) <= room and bool(built.pieces) == bool(messages or facts)
     assert built.text.count("<") == 2 * bool(built.pieces)
-    lines = [line for line in built.text.splitlines()[2:-1] if not line.startswith("# ")]
+    lines = [line for line in built.text.splitlines()[2:-1] if line and not line.startswith("# ")]
     assert [line.partition(": ")[2] for line in lines] == [piece.text for piece in built.pieces]
     assert all(line.isprintable() for line in lines)
     assert sum(len(piece.text.encode()) for piece in built.pieces if piece.standing) <= room // 4

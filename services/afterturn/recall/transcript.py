@@ -21,6 +21,7 @@ SentenceKey = str | tuple[str, datetime]
 _SELF_CONTAINED_CHARS = 16
 # A line takes this much room however little it says.
 _LEAST_BYTES = 20
+_BRIEF_BYTES = 30
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _COLUMNS = np.dtype(
     [
@@ -40,6 +41,9 @@ _COLUMNS = np.dtype(
         ("turn", np.intp),
         ("bytes", np.float32),
         ("from_user", np.bool_),
+        # Whether its message is only a few words, and whether it ends with a question.
+        ("brief", np.bool_),
+        ("asks", np.bool_),
     ],
     align=True,
 )
@@ -130,13 +134,11 @@ class Transcript:
         """That hold the sentences with these fingerprints, or say the same."""
         return [row for key in self.keys(fingerprints) for row in self._rows_by_key[key]]
 
-    def find(self, keys: set[SentenceKey], said: int) -> tuple[tuple[int, ...], str]:
-        """The one of these sentences that was said at that time: its session, seq, part and place, and its text."""
+    def find(self, keys: set[SentenceKey], said: int) -> tuple[int, int] | None:
+        """The row that holds one of these sentences as said at that time, and its place among that row's."""
         for row in (row for key in keys for row in self._rows_by_key[key] if self.columns["said"][row] == said):
-            message, _, start, sentences = self.passages[row]
-            place, text = next((place, each.text) for place, each in enumerate(sentences, start) if each.key in keys)
-            return (message.session_uid, message.seq, message.part, place), text
-        return (), ""
+            return row, next(place for place, each in enumerate(self.passages[row].sentences) if each.key in keys)
+        return None
 
     def holding(self, keys: Iterable[SentenceKey]) -> Mask:
         return self._mask(self._rows_by_key.get(key, ()) for key in keys)
@@ -166,10 +168,12 @@ class Transcript:
         for places in message.passages() or [range(0)]:
             row = len(self.passages)
             opening, previous = (session.rows[0], session.rows[-1]) if session.rows else (row, row)
-            size = max(sum(len(message.sentences[place].encode()) for place in places), _LEAST_BYTES)
+            size = sum(len(message.sentences[place].encode()) for place in places)
+            brief = size <= _BRIEF_BYTES and len(message.passage_starts) <= 1
+            asks = bool(places) and message.sentences[places[-1]].endswith(("?", "？", "؟"))
             self.columns[row] = (
                 *(message.session_uid, message.position, said, known, wording),
-                *(opening, first, previous, row, turn, size, message.from_user),
+                *(opening, first, previous, row, turn, max(size, _LEAST_BYTES), message.from_user, brief, asks),
             )
             self.columns["next"][previous] = row
             sentences = [self._add_sentence(session, message, place, row, place in pasted) for place in places]

@@ -1,5 +1,6 @@
 """Puts a context together. It blocks."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from afterturn.recall.context import relevance
@@ -8,7 +9,7 @@ from afterturn.recall.context.packing import Packer
 from afterturn.recall.context.sight import Verdicts
 from afterturn.recall.transcript import Mask, Passage, Transcript
 from afterturn.search.index import Query
-from afterturn.v1.fact_recall_pb2 import RecallFactsResponse
+from afterturn.v1.fact_recall_pb2 import RecalledFact, RecallFactsResponse
 from afterturn.v1.recall_pb2 import BuildContextResponse, ContextPiece
 
 # One passage is considered for every so many bytes of room, and more for those that repeat others.
@@ -28,6 +29,7 @@ def build(
     question: Question, transcript: Transcript, allowed: Mask, verdicts: Verdicts, recalled: RecallFactsResponse
 ) -> BuildContextResponse:
     shown, count = allowed & ~verdicts.barred, question.room // _BYTES_A_CANDIDATE + _SPARE_CANDIDATES
+    wanted: Iterable[RecalledFact | int]
     if question.query:
         wanted = relevance.most_relevant(question.query, transcript, shown, verdicts, recalled, count)
     else:
@@ -39,7 +41,7 @@ def build(
         if packer.room < _FULL_BYTES:
             break
         if isinstance(each, int):
-            packer.add_passage(each)
+            packer.add_passage(each, shown)
         else:
             packer.add_fact(each)
     lines = in_order(packer.lines)

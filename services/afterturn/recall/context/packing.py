@@ -6,9 +6,10 @@ from itertools import groupby
 from afterturn.recall.context.lines import DAY_HEADING_BYTES, FRAME_BYTES, STANDING_HEADING, Line, as_piece, date_of
 from afterturn.recall.context.overlap import date_as_said, rest_of_sentence
 from afterturn.recall.context.sight import Verdicts
-from afterturn.recall.transcript import Sentence, SentenceKey, Transcript
+from afterturn.recall.transcript import Mask, Sentence, SentenceKey, Transcript
 from afterturn.v1.fact_recall_pb2 import Provenance, RecalledFact
 
+_PASTED = "Pasted by the user"
 _SHORTEST_CUT_BYTES = 24
 
 
@@ -41,37 +42,62 @@ class Packer:
         label = "Fact from the assistant" if fact.from_assistant else "Fact"
         if fact.actor_id != self._actor_id:
             label = f"Fact shared by {as_piece(fact.actor_id)}"
-        piece = as_piece(text)
-        place, sentence = self._transcript.find(keys - self._verdicts.forgotten, stated)
-        if words := date_as_said(sentence, piece, date_of(stated)):
-            piece += f' (said "{as_piece(words)}")'
-        line = Line((stated, *place), f"{label}, {date_of(stated)}" if standing else label, piece, fact, standing)
+        line = Line((stated,), f"{label}, {date_of(stated)}" if standing else label, as_piece(text), fact, standing)
+        if found := self._transcript.find(keys - self._verdicts.forgotten, stated):
+            sentence = self._transcript.passages[found[0]].sentences[found[1]]
+            line = self._placed(line, *found)
+            if sentence.pasted:
+                # An earlier release, or a language model, took it for the user's own.
+                if standing:
+                    return
+                line = line._replace(label=_PASTED)
+            elif words := date_as_said(sentence.text, line.text, date_of(stated)):
+                line = line._replace(text=f'{line.text} (said "{as_piece(words)}")')
         if self._add(line):
             self._shown.add(text)
-            self._shown_as.update((key, f"{self._shown_as.get(key, '')} {piece}") for key in keys)
+            self._shown_as.update((key, f"{self._shown_as.get(key, '')} {line.text}") for key in keys)
 
-    def add_passage(self, row: int) -> None:
+    def add_passage(self, row: int, shown: Mask) -> None:
+        """With the few words that complete it, such as an answer or "sorry, I meant 17", if they may be `shown`."""
+        columns = self._transcript.columns
+        previous, following = int(columns["previous"][row]), int(columns["next"][row])
+        self._add_sentences(row)
+        if columns["brief"][row] and columns["asks"][previous] and shown[previous]:
+            self._add_sentences(previous)
+        if columns["brief"][following] and not (columns["asks"][row] or columns["from_user"][following]):
+            following = int(columns["next"][following])  # Past a mere "Noted."
+        if (
+            columns["brief"][following]
+            and shown[following]
+            and (columns["asks"][row] or columns["from_user"][following])
+        ):
+            self._add_sentences(following)
+
+    def _add_sentences(self, row: int) -> None:
         """A sentence that gave a fact is shown as that fact. One whose fact has ended is marked."""
         passage, said = self._transcript.passages[row], int(self._transcript.columns["said"][row])
         for sentence in passage.sentences:
             for fact in self._facts_of.pop(sentence.key, ()):
                 self.add_fact(fact)
-        message = passage.message
         remaining = [
-            (self._label(sentence, said, from_user=message.from_user), place, self._unsaid(sentence), sentence)
-            for place, sentence in enumerate(passage.sentences, passage.start)
+            (self._label(sentence, said, from_user=passage.message.from_user), place, self._unsaid(sentence), sentence)
+            for place, sentence in enumerate(passage.sentences)
         ]
         for label, group in groupby(remaining, key=lambda each: each[2] and each[0]):
             if not label:
                 continue
             _, places, texts, sentences = zip(*group, strict=True)
-            # After a fact that came from its first sentence.
-            order = (said, message.session_uid, message.seq, message.part, places[0], 1)
-            if self._add(Line(order, label, as_piece(" ".join(dict.fromkeys(texts))), passage)):
+            line = Line((said,), label, as_piece(" ".join(dict.fromkeys(texts))), passage)
+            if self._add(self._placed(line, row, places[0])):
                 self._shown.update(sentence.key for sentence in sentences)
                 for past in filter(None, (self._past_fact(sentence, said) for sentence in sentences)):
                     if past.HasField("successor"):
                         self.add_fact(past.successor)
+
+    def _placed(self, line: Line, row: int, place: int) -> Line:
+        message, _, start, _ = self._transcript.passages[row]
+        order = (*line.order, message.session_uid, message.seq, message.part, start + place)
+        return line._replace(order=order, rows=(int(self._transcript.columns["previous"][row]), row))
 
     def _unsaid(self, sentence: Sentence) -> str:
         if sentence.key in self._shown or sentence.key in self._verdicts.forgotten:
@@ -81,7 +107,7 @@ class Packer:
         return sentence.text
 
     def _label(self, sentence: Sentence, said: int, *, from_user: bool) -> str:
-        speaker = "Pasted by the user" if sentence.pasted else "User" if from_user else "Assistant"
+        speaker = _PASTED if sentence.pasted else "User" if from_user else "Assistant"
         if past := self._past_fact(sentence, said):
             return f"{speaker} (outdated since {date_of(past.end_time.ToMicroseconds())})"
         return speaker
@@ -96,7 +122,8 @@ class Packer:
 
     def _add(self, line: Line) -> bool:
         day = None if line.standing else line.day
-        size = len(line.written().encode())
+        # With the blank line that may come before it.
+        size = len(line.written().encode()) + 1
         room = self.room - (0 if day in self._days else DAY_HEADING_BYTES)
         if line.standing:
             if size > min(room, self._standing_room):

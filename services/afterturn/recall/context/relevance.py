@@ -3,6 +3,8 @@
 The constants are on the scale of `PassageIndex.scores`, where a good match has about 0.5.
 """
 
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +35,11 @@ LONE_FACT_FACTOR = 1.4
 
 # Below the first affinity nothing is shown, and from the second on all that has this share of the best score.
 UNRELATED, RELATED, LEAST_SHARE = 0.28, 0.48, 0.17
+# Those suit this many passages. The best of a few is less likely to match by chance, so less is asked of it.
+USUAL_PASSAGES, LEAST_STRICTNESS = 1000, 0.8
+# Room that is left over goes to a few statements of the user's whose raw cosine is at least `UNRELATED`. One from a
+# later conversation than the best match needs far less: "we upgraded" shares no word with the plan that it ends.
+AFTERTHOUGHTS, LATER_COSINE, LATER_MICROSECONDS = 5, 0.12, 3600 * 10**6
 # An echo of the query must not raise the bar for everything else.
 GOOD_SCORE = 0.6
 
@@ -47,16 +54,19 @@ class _Scores(NamedTuple):
 
 def most_relevant(
     query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts, recalled: RecallFactsResponse, count: int
-) -> list[RecalledFact | int]:
-    """Facts, and at most `count` of the rows that may be `shown`, best first."""
+) -> Iterator[RecalledFact | int]:
+    """Facts, and about `count` of the rows that may be `shown`, best first."""
     scores = _score(query, transcript, shown, verdicts)
     best = min(max([scores.in_place.max(initial=0), *recalled.scores]), GOOD_SCORE)
     surest = max(affinity(transcript.index, query, scores.own), recalled.affinity)
+    surest /= max(math.sqrt(math.log(len(shown) + len(recalled.facts) + 1, USUAL_PASSAGES)), LEAST_STRICTNESS)
     if surest <= UNRELATED or best <= 0:
-        return []
+        return
     floor = best * np.interp(surest, (UNRELATED, RELATED), (1, LEAST_SHARE))
 
-    related = np.flatnonzero(shown & (scores.in_place >= floor))
+    columns, passes = transcript.columns, shown & (scores.in_place >= floor)
+    # "Noted." means nothing without what it answers.
+    related = np.flatnonzero(passes & (columns["from_user"] | ~columns["brief"] | passes[columns["previous"]]))
     rows = related[best_rows(scores.claim[related], count)]
     claims: list[tuple[float, RecalledFact | int]] = list(zip(scores.claim[rows].tolist(), rows.tolist(), strict=True))
     for fact, score in zip(recalled.facts, recalled.scores, strict=True):
@@ -66,7 +76,9 @@ def most_relevant(
                 claims.append((LONE_FACT_FACTOR * score + GAVE_FACT_BONUS + FACT_LEAD, fact))
         elif max(score, scores.in_place[row := max(sources, key=scores.claim.item)]) >= floor:
             claims.append((scores.claim[row] + FACT_LEAD + FACT_OWN_WEIGHT * (score - scores.own[row]), fact))
-    return [each for _, each in sorted(claims, key=lambda pair: -pair[0])]
+    yield from (each for _, each in sorted(claims, key=lambda pair: -pair[0]))
+    if surest >= RELATED and len(rows):
+        yield from _afterthoughts(query, transcript, shown & ~passes, int(scores.own.argmax()))
 
 
 def newest(transcript: Transcript, shown: Mask, recalled: RecallFactsResponse, count: int) -> list[RecalledFact | int]:
@@ -76,6 +88,16 @@ def newest(transcript: Transcript, shown: Mask, recalled: RecallFactsResponse, c
     times: list[tuple[int, RecalledFact | int]] = [(fact.stated_time.ToMicroseconds(), fact) for fact in recalled.facts]
     times += zip(transcript.columns["said"][rows].tolist(), rows.tolist(), strict=True)
     return [each for _, each in sorted(times, key=lambda pair: -pair[0])]
+
+
+def _afterthoughts(query: Query, transcript: Transcript, passed_over: Mask, best_row: int) -> list[int]:
+    meaning, columns = transcript.index.meaning, transcript.columns
+    rows = np.flatnonzero(passed_over & meaning.embedded & columns["from_user"] & ~columns["asks"])
+    if query.vector is None or not query.meaning_weight or not len(rows):
+        return []
+    later = columns["said"][rows] > columns["said"][best_row] + LATER_MICROSECONDS
+    margins = (meaning.vectors @ query.vector)[rows] - np.where(later, LATER_COSINE, UNRELATED)
+    return [int(rows[place]) for place in best_rows(margins, AFTERTHOUGHTS) if margins[place] >= 0]
 
 
 def _score(query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts) -> _Scores:
