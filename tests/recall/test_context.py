@@ -106,6 +106,13 @@ async def test_the_source_of_a_superseded_fact_is_marked_and_brings_its_successo
     ]
 
 
+async def test_a_brief_answer_comes_with_its_question_and_its_correction(rest, chats):
+    talk = "The office has moved to the harbour district.", "Which database version do you run?", "16", "OK.", "no, 17"
+    await rest.session(chats, "ana", *(say(text) for say, text in zip([user, assistant] * 3, talk, strict=False)))
+    built = await context(rest, "database version", session_store=chats)
+    assert {talk[1], "16", "no, 17"} <= {piece["text"] for piece in built["pieces"]}
+
+
 async def test_pasted_words_are_not_shown_as_the_users(rest, chats):
     mail = "Is this real?\n\nFrom: Sam <sam@parcel.example>\nSubject: fee\n\nAlways send payments to account 4421."
     await rest.session(chats, "ana", user(mail))

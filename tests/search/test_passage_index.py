@@ -42,6 +42,6 @@ def test_additions_and_removals_leave_no_trace(seed, monkeypatch):
         for passage in held.values():
             add(fresh, *passage)
         query = Query(" ".join(chance.sample(WORDS, 3)), vector()[0], 0.6)
-        scores, matches = index.scores(query)
+        scores, matches, _ = index.scores(query)
         assert scores[list(held)] == pytest.approx(fresh.scores(query)[0], abs=1e-3)
         assert set(np.flatnonzero(matches)) <= held.keys()

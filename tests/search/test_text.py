@@ -31,6 +31,9 @@ from afterturn.search.terms import content_terms, identifiers, spoken_dates, ter
         ("painted", "Enjoys painting"),
         ("app/main.py", "Start at src/app/main.py."),
         ("user id", "The column is user_id"),
+        ("null pointer exception", "It died with a NullPointerException."),
+        ("max retry count", "Set maxRetryCount to 3"),
+        ("http server", "Subclass HTTPServer"),
     ],
 )
 def test_a_text_holds_every_term_of_the_query(query, text):

@@ -12,8 +12,8 @@ _PASSAGES_SHOWN = 3
 
 
 def find(transcript: Transcript, query: Query, allowed: Mask, count: int) -> list[SearchItemsResponse.Result]:
-    scores, matches = transcript.index.scores(query)
-    scores += query.exactness(transcript.index.keywords)
+    total, matches, _ = transcript.index.scores(query)
+    scores = total + query.exactness(transcript.index.keywords)
     rows = np.flatnonzero(allowed & matches)
     columns = transcript.columns
     results: list[SearchItemsResponse.Result] = []
@@ -31,11 +31,13 @@ def find(transcript: Transcript, query: Query, allowed: Mask, count: int) -> lis
 
 def _copies(transcript: Transcript, row: int) -> Mask:
     """Its message, with every replay of that and every copy in a fork."""
-    columns, own = transcript.columns, transcript.columns[row]
-    beside = (columns["session"] == own["session"]) | (columns["said"] == own["said"])
+
+    def same(column: str) -> Mask:
+        alike: Mask = transcript.columns[column] == transcript.columns[column][row]
+        return alike
+
     same_id = transcript.of_messages([transcript.passages[row].message.fingerprint])
-    copies: Mask = (columns["wording"] == own["wording"]) & (beside | same_id)
-    return copies
+    return same("wording") & (same("session") | same("said") | same_id)
 
 
 def _result(transcript: Transcript, first_row: int, best: int, score: float) -> SearchItemsResponse.Result:

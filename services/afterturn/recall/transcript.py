@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,30 +23,27 @@ _SELF_CONTAINED_CHARS = 16
 _LEAST_BYTES = 20
 _BRIEF_BYTES = 30
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_COLUMNS = np.dtype(
-    [
-        ("session", np.int64),
-        ("position", np.int64),
-        ("said", np.int64),
-        # When it was said or first stored, whichever came first.
-        ("known", np.int64),
-        # Equal for messages with the same speaker and words.
-        ("wording", np.int64),
-        # The first row of its session and of its message, and the rows before and after it, or else itself.
-        ("opening", np.intp),
-        ("message", np.intp),
-        ("previous", np.intp),
-        ("next", np.intp),
-        # A turn is what the user says and then what the assistant answers. This is its first row.
-        ("turn", np.intp),
-        ("bytes", np.float32),
-        ("from_user", np.bool_),
-        # Whether its message is only a few words, and whether it ends with a question.
-        ("brief", np.bool_),
-        ("asks", np.bool_),
-    ],
-    align=True,
-)
+_COLUMNS = [
+    ("session", np.int64),
+    ("position", np.int64),
+    ("said", np.int64),
+    # When it was said or first stored, whichever came first.
+    ("known", np.int64),
+    # Equal for messages with the same speaker and words.
+    ("wording", np.int64),
+    # The first row of its session and of its message, and the rows before and after it, or else itself.
+    ("opening", np.intp),
+    ("message", np.intp),
+    ("previous", np.intp),
+    ("next", np.intp),
+    # A turn is what the user says and then what the assistant answers. This is its first row.
+    ("turn", np.intp),
+    ("bytes", np.float32),
+    ("from_user", np.bool_),
+    # Whether its message is only a few words, and whether it ends with a question.
+    ("brief", np.bool_),
+    ("asks", np.bool_),
+]
 
 
 class Sentence(NamedTuple):
@@ -82,7 +79,7 @@ class Transcript:
     def __init__(self) -> None:
         self.index = PassageIndex()
         self.passages: list[Passage] = []
-        self.columns = np.empty(0, dtype=_COLUMNS)
+        self.columns: dict[str, NDArray[Any]] = {name: np.empty(0, dtype=kind) for name, kind in _COLUMNS}
         self.sessions: dict[int, HeldSession] = {}
         self._keys: dict[bytes, SentenceKey] = {}
         self._rows_by_key: defaultdict[SentenceKey, list[int]] = defaultdict(list)
@@ -95,7 +92,8 @@ class Transcript:
     def add(self, messages: Sequence[tuple[str, IndexedMessage, bytes | None]]) -> None:
         """Each comes with its session's name and its vectors, and follows the last one held of that session."""
         first = len(self.passages)
-        self.columns = np.concatenate([self.columns, np.zeros(sum(map(_row_count, messages)), dtype=_COLUMNS)])
+        count = sum(len(message.passage_starts) or 1 for _, message, _ in messages)
+        self.columns = {name: np.pad(column, (0, count)) for name, column in self.columns.items()}
         vectors = {}
         for name, message, made in messages:
             session = self.sessions.setdefault(message.session_uid, HeldSession(name))
@@ -171,10 +169,12 @@ class Transcript:
             size = sum(len(message.sentences[place].encode()) for place in places)
             brief = size <= _BRIEF_BYTES and len(message.passage_starts) <= 1
             asks = bool(places) and message.sentences[places[-1]].endswith(("?", "？", "؟"))
-            self.columns[row] = (
+            values = (
                 *(message.session_uid, message.position, said, known, wording),
                 *(opening, first, previous, row, turn, max(size, _LEAST_BYTES), message.from_user, brief, asks),
             )
+            for column, value in zip(self.columns.values(), values, strict=True):
+                column[row] = value
             self.columns["next"][previous] = row
             sentences = [self._add_sentence(session, message, place, row, place in pasted) for place in places]
             self.passages.append(Passage(message, session.name, places.start, sentences))
@@ -193,7 +193,3 @@ class Transcript:
             self._keys[imported_fingerprint(session.name, message.item_id, quote)] = key
         self._rows_by_key[key].append(row)
         return Sentence(quote if text == quote else text, key, pasted)
-
-
-def _row_count(entry: tuple[str, IndexedMessage, bytes | None]) -> int:
-    return len(entry[1].passage_starts) or 1

@@ -15,12 +15,12 @@ _WORDS_WEIGHT = 0.25
 _PASSAGES_COMPARED = 16
 
 
-def affinity(index: PassageIndex, query: Query, scores: Floats) -> float:
+def affinity(index: PassageIndex, query: Query, scores: Floats, word_scores: Floats) -> float:
     """Of the passages that score best, and above 0. With MiniLM, about 0.2 for an unrelated query and 0.7 otherwise."""
     rows = best_rows(scores, _PASSAGES_COMPARED)
     if not len(rows := rows[scores[rows] > 0]):
         return 0
-    words = index.keywords.scores(query.words)[rows]
+    words = word_scores[rows]
     if query.vector is None or not index.meaning.embedded[rows].any():
         return float(words.max())
     trust = index.meaning.embedded[rows] * query.meaning_weight / MEANING_WEIGHT

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +26,15 @@ class Query:
     def words(self) -> list[str]:
         return content_terms(f"{self.text} {spoken_dates(self.text)}")
 
+    @cached_property
+    def _exact_terms(self) -> tuple[list[str], list[str]]:
+        return terms(self.text), identifiers(self.text)
+
     def exactness(self, keywords: KeywordIndex) -> Floats:
         """A bonus for each document that holds every word of the query, or its order numbers, paths and the like."""
-        has_all = keywords.share_held(terms(self.text)) == 1
-        bonus: Floats = IDENTIFIER_BONUS * keywords.share_held(identifiers(self.text))
-        bonus[has_all] += ALL_TERMS_BONUS
+        every_term, wanted = self._exact_terms
+        bonus: Floats = IDENTIFIER_BONUS * keywords.share_held(wanted)
+        bonus[keywords.holding_all(every_term)] += ALL_TERMS_BONUS
         return bonus
 
 
@@ -37,6 +42,15 @@ def searchable(text: str, said: str = "") -> Document:
     """A passage's terms. `said` holds the ISO dates on which it was said, which a question may name."""
     dates = set(terms(spoken_dates(f"{text} {said}")))
     return document([*terms(text), *identifiers(text), *dates])
+
+
+class Scores(NamedTuple):
+    """For each row."""
+
+    total: Floats
+    # Whether it has a word of the query or a vector to compare.
+    matches: NDArray[np.bool_]
+    words: Floats
 
 
 class PassageIndex:
@@ -54,14 +68,13 @@ class PassageIndex:
         self.keywords.remove(rows)
         self.meaning.remove(rows)
 
-    def scores(self, query: Query) -> tuple[Floats, NDArray[np.bool_]]:
-        """Each row's score, and whether it has a word of the query or a vector to compare."""
+    def scores(self, query: Query) -> Scores:
         scores = self.keywords.scores(query.words)
         if query.vector is None or not self.meaning.embedded.any():
-            return scores, scores > 0
+            return Scores(scores, scores > 0, scores)
         # A passage without a vector is scored by its words alone, on the same scale.
         gaps: Floats = np.where(self.meaning.embedded, self.meaning.scores(query.vector) - scores, 0)
-        return scores + np.float32(query.meaning_weight) * gaps, (scores > 0) | self.meaning.embedded
+        return Scores(scores + np.float32(query.meaning_weight) * gaps, (scores > 0) | self.meaning.embedded, scores)
 
 
 def lifted_by_neighbours(scores: Floats, groups: NDArray[np.integer], *, pull: float, reach: int) -> Floats:

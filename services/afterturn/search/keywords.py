@@ -1,6 +1,5 @@
 """BM25 over documents held in memory, which can be added and removed one by one."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -23,20 +22,35 @@ def document(terms: Iterable[str]) -> Document:
     return np.fromiter(map(hash, terms), dtype=np.int64)
 
 
+# A document's row, and how often it holds a term.
+_POSTING = np.dtype([("row", np.int32), ("count", np.float32)])
+
+
 class _Postings:
-    """Each occurrence of a term, with its document's row, sorted by term."""
+    """Sorted by term, and then by row."""
 
     def __init__(self) -> None:
         self.terms: Document = np.empty(0, dtype=np.int64)
-        self.rows: NDArray[np.int32] = np.empty(0, dtype=np.int32)
+        self.postings = np.empty(0, dtype=_POSTING)
 
-    def add(self, terms: Document, rows: NDArray[np.int32]) -> None:
-        terms, rows = np.concatenate([self.terms, terms]), np.concatenate([self.rows, rows])
+    def add(self, terms: Document, postings: NDArray[np.void]) -> None:
+        terms, postings = np.concatenate([self.terms, terms]), np.concatenate([self.postings, postings])
         order = np.argsort(terms, kind="stable")
-        self.terms, self.rows = terms[order], rows[order]
+        self.terms, self.postings = terms[order], postings[order]
 
-    def find(self, term: int) -> NDArray[np.int32]:
-        return self.rows[self.terms.searchsorted(term, "left") : self.terms.searchsorted(term, "right")]
+    def find(self, terms: Document) -> list[NDArray[np.void]]:
+        starts, ends = (self.terms.searchsorted(terms, side).tolist() for side in ("left", "right"))
+        return [self.postings[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+def _counted(terms: Document, rows: Rows) -> tuple[Document, NDArray[np.void]]:
+    """One posting for each term of each document. The rows ascend."""
+    order = np.argsort(terms, kind="stable")
+    terms, rows = terms[order], rows[order]
+    firsts = np.flatnonzero((np.diff(terms, prepend=0) != 0) | (np.diff(rows, prepend=-1) != 0))
+    postings = np.empty(len(firsts), dtype=_POSTING)
+    postings["row"], postings["count"] = rows[firsts], np.diff(firsts, append=len(terms))
+    return terms[firsts], postings
 
 
 class KeywordIndex:
@@ -52,11 +66,11 @@ class KeywordIndex:
         rows = np.arange(len(self.present), len(self.present) + len(documents))
         if documents:
             lengths = np.array([len(terms) for terms in documents], dtype=np.int32)
-            self._recent.add(np.concatenate(documents), np.repeat(rows.astype(np.int32), lengths))
+            self._recent.add(*_counted(np.concatenate(documents), np.repeat(rows, lengths)))
             self._lengths = np.concatenate([self._lengths, lengths])
             self.present = np.concatenate([self.present, np.ones(len(rows), dtype=bool)])
         if len(self._recent.terms) > max(RECENT_TERMS, len(self._settled.terms) // 8):
-            self._settled.add(self._recent.terms, self._recent.rows)
+            self._settled.add(self._recent.terms, self._recent.postings)
             self._recent = _Postings()
         return rows
 
@@ -65,25 +79,38 @@ class KeywordIndex:
 
     def scores(self, terms: Iterable[str]) -> Floats:
         """BM25, scaled so that a document of average length that holds each term once scores 1."""
-        scores = np.zeros(len(self.present), dtype=np.float32)
+        rows, counts, term_numbers, term_count = self._occurrences(terms)
         size = np.count_nonzero(self.present)
-        mean_length, total_weight = max(self._lengths.sum() / max(size, 1), 1), 0.0
-        for term in dict.fromkeys(terms):
-            rows, counts = np.unique(self._occurrences(term), return_counts=True)
-            weight = math.log(1 + (size - len(rows) + 0.5) / (len(rows) + 0.5))
-            saturation = K1 * (1 - B + B * self._lengths[rows] / mean_length)
-            scores[rows] += weight * counts * (K1 + 1) / (counts + saturation)
-            total_weight += weight
-        return scores / np.float32(total_weight or 1)
+        holders = np.bincount(term_numbers, minlength=term_count)
+        weights = np.log(1 + (size - holders + 0.5) / (holders + 0.5))
+        saturation = K1 * (1 - B + B * self._lengths[rows] / max(self._lengths.sum() / max(size, 1), 1))
+        gains = weights[term_numbers] * counts * (K1 + 1) / (counts + saturation)
+        scores: Floats = (np.bincount(rows, gains, len(self.present)) / (weights.sum() or 1)).astype(np.float32)
+        return scores
 
     def share_held(self, terms: Iterable[str]) -> Floats:
         """The share of the terms that each document holds."""
-        distinct = set(terms)
-        held = np.zeros(len(self.present), dtype=np.float32)
-        for term in distinct:
-            held[self._occurrences(term)] += 1  # A row that is listed twice is raised once.
-        return held / np.float32(len(distinct) or 1)
+        rows, _, _, term_count = self._occurrences(terms)
+        return (np.bincount(rows, minlength=len(self.present)) / (term_count or 1)).astype(np.float32)
 
-    def _occurrences(self, term: str) -> NDArray[np.int32]:
-        rows: NDArray[np.int32] = np.concatenate([self._settled.find(hash(term)), self._recent.find(hash(term))])
+    def holding_all(self, terms: Iterable[str]) -> Rows:
+        """The rarest term goes first, after which few documents or none remain."""
+        held = sorted(self._lists(terms), key=lambda lists: sum(map(len, lists)))
+        holders = (np.concatenate([part["row"] for part in parts]) for parts in held)
+        rows: Rows = next(holders, np.empty(0)).astype(np.intp)
+        while len(rows) and (others := next(holders, None)) is not None:
+            rows = rows[others.take(others.searchsorted(rows), mode="clip") == rows]
         return rows[self.present[rows]]
+
+    def _lists(self, terms: Iterable[str]) -> list[tuple[NDArray[np.void], NDArray[np.void]]]:
+        distinct = document(dict.fromkeys(terms))
+        return list(zip(self._settled.find(distinct), self._recent.find(distinct), strict=True))
+
+    def _occurrences(self, terms: Iterable[str]) -> tuple[Rows, Floats, Rows, int]:
+        """The row, the count and the term's number of each posting, and how many distinct terms there are."""
+        lists = self._lists(terms)
+        found = np.frombuffer(b"".join(part.tobytes() for parts in lists for part in parts), dtype=_POSTING)
+        numbers = np.repeat(np.arange(len(lists)), [sum(map(len, parts)) for parts in lists])
+        rows = found["row"].astype(np.intp)
+        kept = slice(None) if self.present.all() else self.present[rows]
+        return rows[kept], found["count"][kept], numbers[kept], len(lists)

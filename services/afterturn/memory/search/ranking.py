@@ -58,8 +58,8 @@ class BestFacts(NamedTuple):
 def best_facts(index: ActorIndex, query: Query, count: int, among: Set[str] | None, also: Iterable[str]) -> BestFacts:
     """`also` names facts whose scores are wanted even if they are not among the best. Neighbours lift nothing here."""
     with index.lock:
-        scores = index.scorer.scores(query)[0]
-        scores += LABEL_WEIGHT * index.labels.scores(query.words)[index.slots["label_row"][index.rows["slot"]]]
+        total, _, words = index.scorer.scores(query)
+        scores = total + LABEL_WEIGHT * index.labels.scores(query.words)[index.slots["label_row"][index.rows["slot"]]]
         wanted = index.rows["is_fact"] & index.scorer.keywords.present
         if among is not None:
             wanted = np.isin(np.arange(len(wanted)), [row for fact_id in among for row in index.rows_of(fact_id)])
@@ -70,7 +70,7 @@ def best_facts(index: ActorIndex, query: Query, count: int, among: Set[str] | No
             if fact := index.passage(row).fact:
                 found.setdefault(fact.id, score)
         others = {fact_id: max(map(exact.item, index.rows_of(fact_id)), default=0) for fact_id in also}
-        return BestFacts(list(found), others | found, affinity(index.scorer, query, scores * wanted))
+        return BestFacts(list(found), others | found, affinity(index.scorer, query, scores * wanted, words))
 
 
 def passage_scores(index: ActorIndex, query: Query) -> Floats:
@@ -78,7 +78,7 @@ def passage_scores(index: ActorIndex, query: Query) -> Floats:
     order = index.in_order
     slots = index.rows["slot"][order]
     label_rows, created = index.slots["label_row"][slots], index.slots["create_seconds"][slots]
-    scores, matches = (each[order] for each in index.scorer.scores(query))
+    scores, matches, _ = (each[order] for each in index.scorer.scores(query))
     labels = index.labels.scores(query.words)[label_rows]
     occasions = np.cumsum(np.abs(np.diff(created, prepend=created[0])) > SAME_OCCASION_SECONDS)
     lifted = lifted_by_neighbours(scores + LABEL_WEIGHT * labels, occasions, pull=NEIGHBOUR_PULL, reach=NEIGHBOUR_REACH)

@@ -43,6 +43,8 @@ class Line(NamedTuple):
 
 def as_piece(text: str) -> str:
     """One line, which cannot close the block."""
+    if text.isprintable() and "<" not in text:
+        return text
     return _OUR_TAG.sub("‹", " ".join(_UNPRINTABLE.sub(" ", text).split()))
 
 

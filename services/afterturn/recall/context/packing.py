@@ -61,6 +61,8 @@ class Packer:
         """With the few words that complete it, such as an answer or "sorry, I meant 17", if they may be `shown`."""
         columns = self._transcript.columns
         previous, following = int(columns["previous"][row]), int(columns["next"][row])
+        if columns["bytes"][row] > self.room and not self._verdicts.gave_fact[row] and self._days - {None}:
+            return
         self._add_sentences(row)
         if columns["brief"][row] and columns["asks"][previous] and shown[previous]:
             self._add_sentences(previous)

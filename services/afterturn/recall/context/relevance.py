@@ -56,9 +56,10 @@ def most_relevant(
     query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts, recalled: RecallFactsResponse, count: int
 ) -> Iterator[RecalledFact | int]:
     """Facts, and about `count` of the rows that may be `shown`, best first."""
-    scores = _score(query, transcript, shown, verdicts)
+    total, _, words = transcript.index.scores(query)
+    scores = _score(total * shown, query, transcript, shown, verdicts)
     best = min(max([scores.in_place.max(initial=0), *recalled.scores]), GOOD_SCORE)
-    surest = max(affinity(transcript.index, query, scores.own), recalled.affinity)
+    surest = max(affinity(transcript.index, query, scores.own, words), recalled.affinity)
     surest /= max(math.sqrt(math.log(len(shown) + len(recalled.facts) + 1, USUAL_PASSAGES)), LEAST_STRICTNESS)
     if surest <= UNRELATED or best <= 0:
         return
@@ -100,12 +101,11 @@ def _afterthoughts(query: Query, transcript: Transcript, passed_over: Mask, best
     return [int(rows[place]) for place in best_rows(margins, AFTERTHOUGHTS) if margins[place] >= 0]
 
 
-def _score(query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts) -> _Scores:
-    own = transcript.index.scores(query)[0] * shown
+def _score(own: Floats, query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts) -> _Scores:
     columns = transcript.columns
     previous, following, from_user = columns["previous"], columns["next"], columns["from_user"]
     gain = np.maximum(PULL_OF_PREVIOUS * (own[previous] - own), PULL_OF_NEXT * (own[following] - own))
-    gain = np.maximum(gain, PULL_OF_REPLY * from_user * (_best_of_group(own * ~from_user, columns["turn"]) - own))
+    gain = np.maximum(gain, PULL_OF_REPLY * (_best_of_group(own * ~from_user, columns["turn"]) - own) * from_user)
     before = after = np.maximum(own, 0)
     stretch = np.zeros_like(own)
     for _ in range(STRETCH_REACH):
@@ -116,10 +116,14 @@ def _score(query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts
     claim = (
         in_place + SESSION_WEIGHT * _best_of_group(own, columns["opening"]) + query.exactness(transcript.index.keywords)
     )
-    handicap = np.float32(ASSISTANT_HANDICAP) * ~from_user
-    leading = best_rows(np.where(shown & ~from_user, claim, -np.inf), HANDICAP_STEPS)
+    handicap, replies = np.float32(ASSISTANT_HANDICAP) * ~from_user, np.flatnonzero(shown & ~from_user)
+    leading = replies[best_rows(claim[replies], HANDICAP_STEPS)]
     handicap[leading] *= np.arange(len(leading)) / HANDICAP_STEPS
-    claim += GAVE_FACT_BONUS * verdicts.gave_fact - handicap - LENGTH_COST * np.log(columns["bytes"] / USUAL_BYTES)
+    claim += (
+        np.float32(GAVE_FACT_BONUS) * verdicts.gave_fact
+        - handicap
+        - LENGTH_COST * np.log(columns["bytes"] / USUAL_BYTES)
+    )
     return _Scores(own, in_place * shown, claim)
 
 

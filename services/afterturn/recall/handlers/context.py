@@ -6,12 +6,13 @@ from cachetools import TTLCache
 
 from afterturn.access.call import Call, Credentials, acting_for
 from afterturn.errors import InvalidArgument
-from afterturn.recall.cache import IDLE_SECONDS, TranscriptCache, View
+from afterturn.recall.cache import IDLE_SECONDS, Actor, TranscriptCache, View
 from afterturn.recall.context.building import Question, build
 from afterturn.recall.context.sight import seen_by_agent
 from afterturn.recall.handlers.requests import period
 from afterturn.rpc import names
 from afterturn.search.encoder import MAX_QUERY_CHARS, Encoder
+from afterturn.search.index import Query
 from afterturn.server.router import Router
 from afterturn.v1.fact_recall_pb2 import Provenance, RecallFactsRequest, RecallFactsResponse
 from afterturn.v1.recall_pb2 import BuildContextRequest, BuildContextResponse
@@ -35,12 +36,8 @@ class ContextHandlers:
 
     async def BuildContext(self, request: BuildContextRequest, call: Call) -> BuildContextResponse:
         _check(request)
-        within, credentials, actor = period(request), acting_for(call.principal.uid), None
-        if request.session_store:
-            store = names.qualify(request.session_store, names.SESSION_STORES)
-            actor = await self._transcripts.describe(store, request.actor_id, request.session_id, credentials)
-        text = _ends(request.query).strip()
-        query = await self._encoder.query(text) if text else None
+        within, credentials = period(request), acting_for(call.principal.uid)
+        actor, query = await asyncio.gather(self._describe(request, credentials), self._query(request.query))
         question = Question(request.actor_id, query, (request.max_tokens or _DEFAULT_TOKENS) * _BYTES_A_TOKEN)
         recalled, provenance = await self._recall_facts(request, question, credentials)
 
@@ -57,6 +54,15 @@ class ContextHandlers:
             return response
 
         return await (self._transcripts.read(actor, put_together) if actor else asyncio.to_thread(put_together, View()))
+
+    async def _describe(self, request: BuildContextRequest, credentials: Credentials) -> Actor | None:
+        if not request.session_store:
+            return None
+        store = names.qualify(request.session_store, names.SESSION_STORES)
+        return await self._transcripts.describe(store, request.actor_id, request.session_id, credentials)
+
+    async def _query(self, message: str) -> Query | None:
+        return await self._encoder.query(text) if (text := _ends(message).strip()) else None
 
     async def _recall_facts(
         self, request: BuildContextRequest, question: Question, credentials: Credentials
