@@ -74,7 +74,9 @@ def test_a_role_with_a_database_of_its_own_is_told_where_the_tokens_are_and_has_
     values = {"roles": {"memory": {"databaseUrlKey": "memory-url"}}}
     keys = {
         container["name"]: [
-            each["valueFrom"]["secretKeyRef"]["key"] for each in container["env"] if each["name"].endswith("DATABASE_URL")
+            each["valueFrom"]["secretKeyRef"]["key"]
+            for each in container["env"]
+            if each["name"].endswith("DATABASE_URL")
         ]
         for manifest in yaml.safe_load_all(render(cluster, values).stdout)
         if manifest["kind"] in ("Deployment", "Job")

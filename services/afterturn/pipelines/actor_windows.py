@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
-from afterturn.distil.catalog import Distillers
-from afterturn.distil.contract import DistillerError, WorkCounts
+from afterturn.distil.catalog import BUILTIN, Distillers
+from afterturn.distil.contract import Distiller, DistillerError, WorkCounts
 from afterturn.distil.engine import Engine
 from afterturn.distil.merging import Merged, Merger
+from afterturn.distil.model.halving import BudgetLimit, HalvingDistiller
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
 from afterturn.pipelines.reading import Reading, Unread, fill
@@ -22,10 +23,11 @@ from afterturn.v1.memory_pb2 import ManagedMemoryEntry
 from afterturn.v1.pipelines_pb2 import ActorResult, DreamerPolicy, RunStats
 
 _COMMIT_ATTEMPTS = 4
+_REFUSED_ITEMS_LISTED = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class WindowResult:
     """What a window did. Empty if another worker had already done it."""
 
     reached: Mapping[int, int] = field(default_factory=dict)
@@ -49,6 +51,7 @@ class ActorWindows:
         result: ActorResult,
         *,
         propose: bool,
+        limit: BudgetLimit,
     ) -> None:
         self._feed = feed
         self._ledger = ledger
@@ -56,9 +59,10 @@ class ActorWindows:
         self._policy = policy
         self._actor_id = result.actor_id
         self._propose = propose
+        self._limit = limit
         self.result = result
 
-    async def next_window(self, sessions: Mapping[int, Unread]) -> Outcome:
+    async def next_window(self, sessions: Mapping[int, Unread]) -> WindowResult:
         counts = WorkCounts()
         try:
             return await self._next_window(sessions, counts)
@@ -70,7 +74,7 @@ class ActorWindows:
     async def preview(self, sessions: Mapping[int, Unread]) -> Sequence[ManagedMemoryEntry]:
         """The entries that all the windows together would write. Their steps are proposed as one commit."""
         counts = WorkCounts()
-        distiller = self._distillers.get(self._policy.model, counts)
+        distiller = self._distiller(counts)
         engine = Engine(distiller, self._policy.instructions, counts)
         memory = await self._ledger.read_actor(self._actor_id)
         actor, merger = memory.position, Merger(memory, distiller)
@@ -82,6 +86,7 @@ class ActorWindows:
             reading = await fill(window, self._feed, memory, sessions)
             if window.excerpts:
                 steps += (await engine.merge(await engine.distil(window, actor), actor, merger)).steps
+                _add_refused(self.result, window, distiller)
             if not reading.more_remain:
                 break
             actor.checkpoints.update(reading.reached)
@@ -94,8 +99,8 @@ class ActorWindows:
             request.erase_time.CopyFrom(actor.erase_time)
         return (await self._ledger.commit(request)).entries
 
-    async def _next_window(self, sessions: Mapping[int, Unread], counts: WorkCounts) -> Outcome:
-        distiller = self._distillers.get(self._policy.model, counts)
+    async def _next_window(self, sessions: Mapping[int, Unread], counts: WorkCounts) -> WindowResult:
+        distiller = self._distiller(counts)
         engine = Engine(distiller, self._policy.instructions, counts)
         read_for: ReadActorResponse | None = None
         for _ in range(_COMMIT_ATTEMPTS):
@@ -103,18 +108,18 @@ class ActorWindows:
             actor = memory.position
             self.result.CopyFrom(result_of(self._actor_id, actor.progress))
             if self._propose and actor.progress.windows:
-                return Outcome()
+                return WindowResult()
             # When only entries have changed, as after an agent's edit, the facts still hold and are merged again.
             if read_for is None or _position(actor) != _position(read_for):
                 reading = await fill(Window(actor, distiller.token_budget), self._feed, memory, sessions)
                 if not reading.moves:
                     self.result.more_remain = False
-                    return Outcome(reading.reached, reading.gone)
+                    return WindowResult(reading.reached, reading.gone)
                 facts, read_for = await engine.distil(reading.window, actor), actor
             merged = Merged([], 0, is_maintained=False)
             if reading.window.excerpts:
                 merged = await engine.merge(facts, actor, Merger(memory, distiller))
-            request = self._commit_request(actor, reading, merged, counts)
+            request = self._commit_request(actor, reading, merged, self._result_after(reading, distiller, counts))
             request.rejected_facts.extend(engine.rejected)
             try:
                 committed = await self._ledger.commit(request)
@@ -122,24 +127,28 @@ class ActorWindows:
                 continue
             self.result.CopyFrom(result_of(self._actor_id, committed.progress))
             return (
-                Outcome()
+                WindowResult()
                 if committed.repeated
-                else Outcome(reading.reached, reading.gone, merged.steps, committed.entries)
+                else WindowResult(reading.reached, reading.gone, merged.steps, committed.entries)
             )
         raise DistillerError(
             f"The actor's memory changed under all {_COMMIT_ATTEMPTS} attempts to write it. Run again."
         )
 
-    def _commit_request(
-        self, actor: ReadActorResponse, reading: Reading, merged: Merged, counts: WorkCounts
-    ) -> CommitWindowRequest:
+    def _distiller(self, counts: WorkCounts) -> Distiller:
+        distiller = self._distillers.get(self._policy.model, counts)
+        return distiller if self._policy.model == BUILTIN else HalvingDistiller(distiller, self._limit)
+
+    def _result_after(self, reading: Reading, distiller: Distiller, counts: WorkCounts) -> ActorResult:
         window = reading.window
         had_words = window.excerpts or self.result.state == ActorResult.SUCCEEDED
         result = ActorResult(
             state=ActorResult.SUCCEEDED if had_words else ActorResult.SKIPPED,
             stats=self.result.stats,
             more_remain=reading.more_remain,
+            refused_items=self.result.refused_items,
         )
+        _add_refused(result, window, distiller)
         _add(
             result.stats,
             # A session that spans windows counts in its last, and a preview has only one.
@@ -148,6 +157,12 @@ class ActorWindows:
             items_unreadable=window.items_unreadable,
             **asdict(counts),
         )
+        return result
+
+    def _commit_request(
+        self, actor: ReadActorResponse, reading: Reading, merged: Merged, result: ActorResult
+    ) -> CommitWindowRequest:
+        window = reading.window
         return CommitWindowRequest(
             run=self._ledger.run,
             actor_id=self._actor_id,
@@ -170,6 +185,21 @@ def result_of(actor_id: str, progress: ActorProgress) -> ActorResult:
     result.stats.entries_updated = progress.entries_updated
     result.stats.entries_deleted = progress.entries_deleted
     return result
+
+
+def _add_refused(result: ActorResult, window: Window, distiller: Distiller) -> None:
+    if not isinstance(distiller, HalvingDistiller):
+        return
+    reasons = {
+        (source.session, source.item_id): distiller.refused[sentence]
+        for excerpt in window.excerpts
+        for turn in excerpt.turns
+        for sentence in turn.sentences
+        if sentence in distiller.refused and (source := excerpt.sources[sentence.number])
+    }
+    result.stats.items_refused += len(reasons)
+    for (session, item_id), reason in list(reasons.items())[: _REFUSED_ITEMS_LISTED - len(result.refused_items)]:
+        result.refused_items.add(session=session, item_id=item_id, reason=reason)
 
 
 def _position(actor: ReadActorResponse) -> object:

@@ -1151,21 +1151,27 @@ class ExtractMemoriesResponse(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    REFUSED_ITEMS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names this extraction in logs. It cannot be fetched."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.ManagedMemoryEntry]:
         """The entries created or changed, or that would be."""
 
+    @_builtins.property
+    def refused_items(self) -> _containers.RepeatedCompositeFieldContainer[Global___RefusedItem]:
+        """The first 100 items that the model's provider would not read. The rest was distilled."""
+
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         entries: _abc.Iterable[_memory_pb2.ManagedMemoryEntry] | None = ...,
+        refused_items: _abc.Iterable[Global___RefusedItem] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "name", b"name", "refused_items", b"refused_items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from afterturn.access.call import Call
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerError
+from afterturn.distil.model.halving import BudgetLimit
 from afterturn.errors import ApiError, FailedPrecondition
 from afterturn.pipelines import store_clients
 from afterturn.pipelines.actor_windows import ActorWindows
@@ -37,11 +38,12 @@ class ExtractionHandlers:
             DreamerPolicy(model=self._distillers.default_model, instructions=request.instructions),
             ActorResult(actor_id=session.actor_id),
             propose=False,
+            limit=BudgetLimit(),
         )
         try:
             sessions = {session.uid: Unread(session.last_seq)}
             entries = await (windows.preview(sessions) if request.dry_run else _distil_whole(windows, sessions))
-            return ExtractMemoriesResponse(name=name, entries=entries)
+            return ExtractMemoriesResponse(name=name, entries=entries, refused_items=windows.result.refused_items)
         except DistillerError as error:
             # Not UNAVAILABLE: the model has been asked several times, and clients would go on for minutes.
             raise FailedPrecondition(f"The session could not be distilled. {error}") from None

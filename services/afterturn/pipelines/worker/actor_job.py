@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from prometheus_client import Counter
 
@@ -10,6 +10,7 @@ from afterturn.db.database import Database
 from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import DistillerUnusableError
 from afterturn.distil.model.endpoint import wait_listener
+from afterturn.distil.model.halving import BudgetLimit
 from afterturn.errors import Aborted, FailedPrecondition, NotFound, PermissionDenied
 from afterturn.pipelines.actor_windows import ActorWindows, result_of
 from afterturn.pipelines.ending import abort_run, finish_run
@@ -30,6 +31,12 @@ ACTORS_DONE = Counter("afterturn_pipeline_actors_total", "Actors that this worke
 _TURN_SECONDS = 5
 # These end the whole run, since every other actor would meet them too.
 _FATAL = (DistillerUnusableError, PermissionDenied, NotFound, FailedPrecondition)
+
+
+@lru_cache(maxsize=256)
+def _budget_limit(_run_name: str) -> BudgetLimit:
+    """Shared by a run's jobs on this worker. The next run starts afresh, since the model may have been given room."""
+    return BudgetLimit()
 
 
 class ActorJob:
@@ -64,7 +71,8 @@ class ActorJob:
     async def _distil(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
         actor_id, pipeline_uid, dry_run = result.actor_id, run.stores.pipeline_uid, run.resource.dry_run
         feed = Feed(self._router, run.stores, run.policy.session_filter)
-        windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run)
+        limit = _budget_limit(run.resource.name)
+        windows = ActorWindows(feed, ledger, self._distillers, run.policy, result, propose=dry_run, limit=limit)
         sessions = await backlog.unread(self._db, pipeline_uid, actor_id, from_start=run.resource.from_start)
         wait_listener.set(partial(self._note_wait, run))
         turn_end = time.monotonic() + _TURN_SECONDS
