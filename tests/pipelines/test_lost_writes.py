@@ -3,7 +3,9 @@
 import pytest
 
 from tests.pipelines.scripts import LONG_HISTORY, PARROT, TORTOISE, Gate, counts, said, start
-from tests.support.api import user
+from tests.support.api import eventually, user
+from tests.support.replica import replicated_postgres
+from tests.support.stack import running
 
 LOST = "I keep a newt named Plim."
 
@@ -55,3 +57,27 @@ async def test_a_uid_that_has_gone_to_another_actor_is_not_read(stack, rest, mod
     await stack.db.execute("UPDATE sessions.sessions SET actor_id = 'b' WHERE session_id = $1", reused.split("/")[-1])
     gate.open()
     assert (await rest.finished(run))["state"] == "SUCCEEDED" and "newt" not in await rest.memory_text(memory, "a")
+
+
+async def test_a_window_that_was_read_from_the_old_primary_moves_no_checkpoint_on_the_new(model):
+    settings = {"llm_model": "scripted", "llm_base_url": model.url}
+    async with replicated_postgres() as postgres, running(postgres.address.url, **settings) as stack:
+        api = stack.rest
+        sessions, memory = await api.session_store(), await api.memory_store()
+        pipeline = await api.pipeline(sessions, memory)
+        session = await api.session(sessions, "a", user(TORTOISE))
+        await postgres.stop_replicating()
+        await api.append(session, user(LOST))
+        gate = model.script = Gate("Plim")
+        await start(api, pipeline)
+        await gate.holds()
+        await postgres.fail_over()
+
+        async def answers():
+            return (await api.send("GET", session))[0] == 200
+
+        await eventually(answers)
+        gate.open()
+        await api.append(session, user(PARROT))
+        await api.run(pipeline)
+        assert sorted((await api.memory_text(memory, "a")).splitlines()) == [PARROT, TORTOISE]
