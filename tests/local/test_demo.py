@@ -16,10 +16,11 @@ async def test_the_demo_shows_real_memory_then_serves_the_console(tmp_path):
     never_used = f"postgresql:///real?host={tmp_path}"
     async with Demo("demo", "--serve", env=env, database_url=never_used) as demo:
         await demo.printed("curl")
-        memory, search = re.search(r"Read the memory(.*)Search it(.*)", demo.output, re.DOTALL).groups()
+        memory, contexts = re.search(r"Read the memory(.*)Get the context(.*)", demo.output, re.DOTALL).groups()
         assert all(fact in memory for fact in ("Ghent", "peanuts", "finance.invoices", "Tuesday"))
         assert not any(junk in memory for junk in ("Porto", "plum-Tiger", "weather", "80%"))
-        assert re.search("Ghent.*peanuts.*Tuesday", search, re.DOTALL)
+        assert re.search(r"Tuesday.*maya.*\d{4}-\d\d-\d\d.*finance.invoices.*report on Friday", contexts, re.DOTALL)
+        assert "plum-Tiger" not in contexts
 
         assert f"{demo.url}/console/" in demo.output and (await demo.get("/console/"))[0] == 200
         async with Client(demo.url, token=re.search(r"Token +(\S+)", demo.output)[1]) as client:

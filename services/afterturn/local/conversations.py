@@ -1,4 +1,4 @@
-"""The demo's input: made-up conversations with a work assistant, and what it will ask its memory later."""
+"""The demo's input: made-up conversations with a work assistant, and what its users ask later."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ CONVERSATIONS = [
             ("user", "Sorry for the silence. I moved to Ghent last month. Pull up the revenue for this quarter."),
             ("assistant", "The table sales.orders gives 1.4 million dollars."),
             ("user", "Wrong table, revenue comes from finance.invoices. Always show amounts in euros."),
-            ("assistant", "Then it is 1.1 million euros."),
+            ("assistant", "Then it is 1.1 million euros. I will send you the full revenue report on Friday."),
         ],
     ),
     Conversation(
@@ -50,7 +50,6 @@ CONVERSATIONS = [
 ]
 
 QUESTIONS = [
-    ("maya", "Which city is home these days?"),
-    ("maya", "Any food to avoid when booking dinner?"),
     ("tom", "When does new code ship?"),
+    ("maya", "When do I get the revenue report?"),
 ]

@@ -1,11 +1,13 @@
-"""A tour of the main job through the public API: store conversations, distil them, read and search the memory."""
+"""A tour of the main job through the public API: store conversations, distil them, read the memory, get a context."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
 
 from rich.console import Console
 from rich.text import Text
 
 from afterturn.client import Client, NewItem
+from afterturn.client.types import Context
 from afterturn.errors import AfterturnError
 from afterturn.local.conversations import CONVERSATIONS, QUESTIONS
 
@@ -23,7 +25,7 @@ class Tour:
             "Store conversations": self._store,
             "Run a memory pipeline": self._distil,
             "Read the memory": self._read,
-            "Search it": self._search,
+            "Get the context for a new turn": self._context,
         }
         for number, (title, step) in enumerate(steps.items(), 1):
             self._console.print()
@@ -31,7 +33,7 @@ class Tour:
             await step()
 
     async def _store(self) -> None:
-        await self._client.create_session_store(SESSION_STORE, description="The demo's conversations")
+        await self._client.create_session_store(SESSION_STORE, description="The demo's conversations", searchable=True)
         for actor_id, session_id, days_ago, turns in CONVERSATIONS:
             said = datetime.now(UTC) - timedelta(days=days_ago)
             items = [NewItem({"role": role, "content": text}, event_time=said) for role, text in turns]
@@ -63,13 +65,22 @@ class Tour:
                     sessions = ", ".join(source.session.rpartition("/")[2] for source in fact.sources)
                     self._show(f"  {fact.text}  ", (f"[said in {sessions}]", "dim"))
 
-    async def _search(self) -> None:
+    async def _context(self) -> None:
         for actor_id, question in QUESTIONS:
-            self._show((actor_id, "bold"), f" {question}")
-            for result in await self._client.search(MEMORY_STORE, question, actor_id=actor_id, limit=1):
-                self._show("  ", (result.entry.path, "cyan"), (f"  score {result.score:.2f}", "dim"))
-                for line in result.entry.content.splitlines():
-                    self._show(f"  {line}")
+            with self._console.status("Indexing"):
+                context = await self._complete_context(actor_id, question)
+            self._show("\n", (actor_id, "bold"), f" asks: {question}")
+            for line in context.text.splitlines():
+                self._show((f"  {line}", "dim" if line.startswith(("<", "#")) else ""))
+
+    async def _complete_context(self, actor_id: str, question: str) -> Context:
+        while True:
+            context = await self._client.context(
+                question, actor_id=actor_id, memory_store=MEMORY_STORE, session_store=SESSION_STORE
+            )
+            if not context.pending_items:
+                return context
+            await asyncio.sleep(0.2)
 
     def _show(self, *parts: str | tuple[str, str]) -> None:
         self._console.print(Text.assemble(*parts))
