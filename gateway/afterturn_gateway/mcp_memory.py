@@ -27,10 +27,9 @@ class RoutedMemory:
         )
         await self.router.call(request, pb.ListEntriesResponse, self.credentials)
 
-    async def context(self, query: str, *, facts_only: bool = False) -> Context:
-        session_store = "" if facts_only else self.session_store
+    async def context(self, query: str) -> Context:
         request = recall_pb2.BuildContextRequest(
-            actor_id=self.actor_id, memory_store=self.store, session_store=session_store, query=query
+            actor_id=self.actor_id, memory_store=self.store, session_store=self.session_store, query=query
         )
         built = await self.router.call(request, recall_pb2.BuildContextResponse, self.credentials)
         kinds = recall_pb2.ContextPiece.Kind

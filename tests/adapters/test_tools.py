@@ -11,7 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from afterturn import errors
 from afterturn.adapters import claude, langgraph
-from tests.support.api import assistant, unique
+from tests.support.api import assistant, unique, user
 from tests.support.client_fixtures import distil, indexed, memory_of
 
 ACTOR = "tenant/zákazník & 1"
@@ -105,6 +105,16 @@ async def test_a_line_that_recall_shows_can_be_forgotten(client, memory, call, f
     (line,) = [line for line in (await call("recall", query="locker")).splitlines() if "ocker" in line]
     assert await call("forget", fact=line) == "Forgotten from /a.md, /b.md."
     assert set((await memory_of(client, memory, ACTOR)).values()) == {"Keeps bees"}
+
+
+async def test_a_fact_that_was_shown_with_its_conversation_is_forgotten_there_too(client, searchable, memory, call):
+    await client.create_session(searchable, "s", actor_id=ACTOR)
+    await client.append(searchable, "s", [user("I moved to Ghent last month.")])
+    await distil(client, await client.create_pipeline(searchable, memory))
+    await indexed(client, searchable, ACTOR)
+    (line,) = [line for line in (await call("recall", searchable, query="Ghent")).splitlines() if "Ghent" in line]
+    assert "Forgotten" in await call("forget", searchable, fact=line)
+    assert await call("recall", searchable, query="Ghent") == "Nothing is remembered."
 
 
 async def test_without_a_context_recall_shows_entries_around_the_match(client, sessions, memory, call):

@@ -19,6 +19,7 @@ _DEFAULT_PATH = "/notes.md"
 _ENTRIES_RECALLED = 5
 _CHARACTERS_SHOWN_OF_AN_ENTRY = 4000
 _ENTRIES_SEARCHED_TO_FORGET = 100
+_FACT_LABELS = ("Fact:", "Fact,", "Fact from")
 _NOTHING = "Nothing is remembered."
 # The server has no recall role or cannot reach it, or the session store is not searchable.
 _NO_CONTEXT = (FailedPrecondition, Unavailable)
@@ -27,7 +28,7 @@ _NO_CONTEXT = (FailedPrecondition, Unavailable)
 class Memory(Protocol):
     """One actor's facts in one store, and perhaps their conversations."""
 
-    async def context(self, query: str, *, facts_only: bool = False) -> Context: ...
+    async def context(self, query: str) -> Context: ...
 
     async def search(self, query: str, limit: int) -> list[SearchResult]: ...
 
@@ -50,10 +51,9 @@ class ClientMemory:
     actor_id: str
     session_store: str | None = None
 
-    async def context(self, query: str, *, facts_only: bool = False) -> Context:
-        session_store = None if facts_only else self.session_store
+    async def context(self, query: str) -> Context:
         return await self.client.context(
-            query, actor_id=self.actor_id, memory_store=self.store, session_store=session_store, retries=1
+            query, actor_id=self.actor_id, memory_store=self.store, session_store=self.session_store, retries=1
         )
 
     async def search(self, query: str, limit: int) -> list[SearchResult]:
@@ -105,12 +105,11 @@ async def remember(memory: Memory, fact: str, path: str = _DEFAULT_PATH) -> str:
 
 
 async def forget(memory: Memory, fact: str) -> str:
-    unwanted = set(map(_wording, facts(fact)))
-    results, doomed = await _holding(memory, fact, unwanted)
+    results, doomed = await _holding(memory, fact)
     if not doomed:
-        # A context shows a fact with its date, on one line, and perhaps shortened.
-        for shown in await _shown_as(memory, fact, unwanted):
-            doomed += (await _holding(memory, shown.text, {_wording(shown.text)}))[1] or [shown]
+        # A context shows a fact with a label, on one line, and perhaps shortened or annotated.
+        for shown in await _shown_as(memory, fact):
+            doomed += (await _holding(memory, shown.text))[1] or [shown]
     for found in doomed:
         with suppress(NotFound):
             await memory.delete_fact(found.name)
@@ -121,9 +120,10 @@ async def forget(memory: Memory, fact: str) -> str:
     raise InvalidArgument("Nothing was forgotten: no fact has that wording." + (nearest and f" Nearest:{nearest}"))
 
 
-async def _holding(memory: Memory, query: str, wordings: set[str]) -> tuple[list[SearchResult], list[Fact]]:
-    """The entries that the query finds, and every fact in them that has one of the wordings."""
-    results, found = await memory.search(query[:LONGEST_QUERY], _ENTRIES_SEARCHED_TO_FORGET), []
+async def _holding(memory: Memory, text: str) -> tuple[list[SearchResult], list[Fact]]:
+    """The entries that the text finds, and every fact in them that is a line of it."""
+    wordings = set(map(_wording, facts(text)))
+    results, found = await memory.search(text[:LONGEST_QUERY], _ENTRIES_SEARCHED_TO_FORGET), []
     for entry in (result.entry for result in results):
         if wordings.intersection(map(_wording, facts(entry.content))):
             with suppress(NotFound):
@@ -131,16 +131,16 @@ async def _holding(memory: Memory, query: str, wordings: set[str]) -> tuple[list
     return results, found
 
 
-async def _shown_as(memory: Memory, query: str, wordings: set[str]) -> list[Fact]:
-    """The facts whose text in a context, or whole line there, has one of the wordings."""
+async def _shown_as(memory: Memory, lines: str) -> list[Fact]:
+    """The facts that a context shows in these words, with or without their labels."""
+    texts = [line.partition(": ")[2] if line.startswith(_FACT_LABELS) else line for line in facts(lines)]
     try:
-        context = await memory.context(query, facts_only=True)
+        context = await memory.context("\n".join(texts))
     except _NO_CONTEXT:
         return []
-    found = []
+    wordings, found = set(map(_wording, texts)), []
     for piece in context.pieces:
-        lines = [line for line in facts(context.text) if line.endswith(piece.text)]
-        if piece.fact and wordings.intersection(map(_wording, [piece.text, *lines])):
+        if piece.fact and _wording(piece.text) in wordings:
             with suppress(NotFound):
                 found.append(await memory.get_fact(piece.fact))
     return found
