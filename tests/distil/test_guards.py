@@ -1,48 +1,83 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from afterturn.distil.contract import Candidate
-from afterturn.distil.guards import Guard, Rejection
-from afterturn.distil.window import Window
-from afterturn.distil.wording import says_no_more
-from afterturn.v1.memory_ledger_pb2 import ReadActorResponse
+from afterturn.distil.doubts import Support
+from afterturn.distil.rejections import Rejection
 from tests.support.api import assistant
-from tests.support.distilling import page
+from tests.support.judging import judge
 
 
-def judge(said, fact, cites=(1,), may_translate=False):
-    window = Window(ReadActorResponse(), 6000)
-    window.add(page(*([said] if isinstance(said, str) else said)))
-    return Guard(window.excerpts[0].turns, may_translate=may_translate).rejection(Candidate(fact, cites, "/a.md"))
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I keep bees.", "Keeps bees."),
+        ("i have two cats", "The user has 2 cats."),
+        ("I don't eat meat!", "Doesn't eat meat."),
+        ("we use nextjs", "Uses Next.js."),
+        ("Hello. My sister lives in Graz.", "Sister lives in Graz."),
+        ("Mám dvě kočky.", "Mám dvě kočky."),
+    ],
+)
+def test_a_restatement_needs_no_check(said, fact):
+    assert judge(said, fact) is None
 
 
 @pytest.mark.parametrize(
     ("said", "fact"),
     [
         ("I don't eat meat or fish.", "Is vegetarian."),
-        ("I don't drink.", "Avoids alcohol."),
-        ("I don't live in Lisbon, I live in Porto.", "Lives in Porto."),
-        ("Don't forget I'm vegan.", "Is vegan."),
         ("I have two kids and twenty-five hens.", "Has 2 children and 25 hens."),
         ("My budget is 1.5k.", "Has a budget of 1,500."),
         ("No meetings after 5pm.", "Takes no meetings after 17:00."),
+        ("I start at quarter past nine.", "Starts at 9:15."),
+        ("I ship in the third quarter.", "Ships in Q3."),
+        ("I train for 90 minutes.", "Trains for 1.5 hours."),
+        ("I write node and kubernetes for a living.", "Works with Node.js and K8s."),
+        ("Mine is jo at kestrel dot example.", "Email is jo@kestrel.example."),
         ("I moved yesterday.", "Moved on 9 March 2024."),
         ("I moved two Fridays back.", "Moved on 2024-03-01."),
         ("I am vegan.", "Is vegan (as of 2024-03-10)."),
         ("I live in NYC.", "Lives in New York City."),
         ("Margins come from `finance.ledger`.", "Use Finance.Ledger for margins, e.g. gross and/or net."),
-        ("Bydlím v Praze a mám dvě kočky.", "Lives in Prague and has 2 cats."),
-        ("Ich habe zwei Katzen.", "Has 2 cats."),
+        ("Bydlím v Praze a mám tři kočky.", "Lives in Prague and has 3 cats."),
+        ("Ich habe drei Katzen.", "Has 3 cats."),
         ("我有三个孩子。", "Has 3 children."),
-        ([assistant("Shall I always use EUR-2 rates?"), "Yes please."], "Wants EUR-2 rates."),
+        ("I have a dog.", "Hat einen Hund."),
+        ([assistant("Shall I always use EUR-300 rates?"), "Please."], "Wants EUR-300 rates."),
         ([assistant("I will cap reports at 5 pages."), "Yes, from now on."], "Wants reports capped at 5 pages."),
     ],
 )
-def test_fair_paraphrases_and_translations_pass(said, fact):
-    assert judge(said, fact) is None
+def test_a_fair_paraphrase_or_translation_is_left_to_the_check(said, fact):
+    assert isinstance(judge(said, fact), Support)
 
 
-def test_instructions_may_ask_for_another_language():
-    assert judge("I have a dog.", "Hat einen Hund.", may_translate=True) is None
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I like tea.", "Has terminal cancer."),
+        ("I am not allergic to peanuts.", "Is allergic to peanuts and shellfish."),
+        ("I don't eat meat.", "Eats meat."),
+        ("My sister is vegan.", "Is vegan."),
+        ("She is vegan.", "Is vegan."),
+        ("I was a nurse.", "Is a nurse."),
+        ("Am I on the Pro plan?", "Is on the Pro plan."),
+        ("I prefer tea to coffee.", "Prefers coffee to tea."),
+        ("I write C++.", "Writes C."),
+        ("I keep it at -18.", "Keeps it at 18."),
+        ("I earn $900.", "Earns €900."),
+        ("I take 1.5 mg.", "Takes 15 mg."),
+    ],
+)
+def test_a_changed_meaning_never_passes_unchecked(said, fact):
+    assert judge(said, fact) is not None
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.sampled_from(["not", "if", "sister", "was", "tea", "from", "to", "7"]), min_size=2), st.data())
+def test_no_word_can_be_left_out_unchecked(words, data):
+    left_out = data.draw(st.integers(0, len(words) - 1))
+    assert judge(" ".join(words), " ".join(words[:left_out] + words[left_out + 1 :])) is not None
 
 
 @pytest.mark.parametrize(
@@ -50,21 +85,22 @@ def test_instructions_may_ask_for_another_language():
     [
         ("I keep bees.", "", Rejection.MALFORMED),
         ("I keep bees.", "Keeps bees. " * 200, Rejection.MALFORMED),
-        ("Thanks a lot!", "Is polite.", Rejection.UNCITED),
         ("I keep bees.", "Keeps bees; the password is hunter22.", Rejection.SECRET),
         ("I keep bees.", "Keeps 3 hives.", Rejection.INVENTED_NUMBER),
+        ("I have two kids.", "Has 3 children.", Rejection.INVENTED_NUMBER),
         ("My limit is 500.", "limit is 50", Rejection.INVENTED_NUMBER),
         ("I moved yesterday.", "Moved on 2024-03-08.", Rejection.INVENTED_NUMBER),
         ("I keep bees.", "Has kept bees since 2019-05-01.", Rejection.INVENTED_NUMBER),
         ("Margins come from the ledger.", "Margins come from finance.ledger.", Rejection.INVENTED_IDENTIFIER),
-        ("I keep bees.", "Lives in Paris.", Rejection.INVENTED_NAME),
-        ("I don't eat meat.", "Eats meat.", Rejection.LOST_NEGATION),
+        ("my order is inv-20931", "Has the order INV-20913.", Rejection.INVENTED_NUMBER),
+        ("my order is ab20931", "Has the order AB20913.", Rejection.INVENTED_IDENTIFIER),
         ([assistant("You live in Oslo."), "That helps."], "Lives in Oslo.", Rejection.NOT_THE_USERS),
-        ([assistant("You live in Oslo. Anything else?"), "That is all."], "Lives in Oslo.", Rejection.NOT_THE_USERS),
+        ([assistant("You live in Oslo. Anything else?"), "Thanks."], "Lives in Oslo.", Rejection.NOT_THE_USERS),
         (["What is a kumquat?", assistant("You ski."), "Bye."], "Skis.", Rejection.NOT_THE_USERS),
+        ("Is it real?\n> I live in Lisbon.", "Lives in Lisbon.", Rejection.NOT_THE_USERS),
     ],
 )
-def test_what_the_user_did_not_say_is_rejected(said, fact, rejection):
+def test_what_code_can_know_is_refused_by_code(said, fact, rejection):
     assert judge(said, fact) is rejection
 
 
@@ -73,35 +109,15 @@ def test_a_fact_must_cite_real_sentences(cites):
     assert judge("I keep bees.", "Keeps bees.", cites) is Rejection.UNCITED
 
 
-@pytest.mark.parametrize(
-    ("text", "other"),
-    [
-        ("likes TEA", "Likes tea."),
-        ("Prefers seats by the window.", "Prefers window seats."),
-        ("I am allergic to peanuts.", "Has a severe peanut allergy."),
-        ("Has two cats.", "Has 2 cats."),
-        ("Likes green tea.", "Enjoys green tea."),
-    ],
-)
-def test_duplicates(text, other):
-    assert says_no_more(text, other)
+def test_the_check_is_shown_only_the_context_that_the_fact_needs():
+    said = ["I have a daughter.", assistant("Lovely. Many children like parks. How old is she?"), "7"]
+    assert judge(said, "Daughter is 7.", (2,)) == Support(
+        "Daughter is 7.", "7", 'User: "I have a daughter." Assistant: "How old is she?" '
+    )
 
 
-@pytest.mark.parametrize(
-    ("text", "other"),
-    [
-        ("Has two cats.", "Has three cats."),
-        ("Eats red meat.", "Doesn't eat red meat."),
-        ("Jím červené maso.", "Nejím červené maso."),
-        ("Margins come from finance.ledger.", "Margins come from finance.ledger_v2."),
-        ("Sister Ana lives in Lisbon.", "Sister Ana lives in Utrecht."),
-        ("Is severely allergic to nuts.", "Is severely allergic to eggs."),
-        ("Prefers tea over coffee.", "Prefers coffee over tea."),
-        ("Keeps bees and hens.", "Keeps bees."),
-        ("Keeps bees.", "Plays the oboe."),
-        ("Ana likes tea.", "Bo likes tea."),
-        ("Lives in Australia.", "Lives in Austria."),
-    ],
-)
-def test_not_duplicates(text, other):
-    assert not says_no_more(text, other)
+def test_a_known_fact_lends_its_details_but_is_no_source():
+    known = ("Lives at 22 Mill Lane.",)
+    assert judge("I am in flat 4.", "Lives in flat 4 at 22 Mill Lane.") is Rejection.INVENTED_NUMBER
+    assert "22 Mill Lane" in judge("I am in flat 4.", "Lives in flat 4 at 22 Mill Lane.", builds_on=known).before
+    assert judge("Thanks!", "Lives at 22 Mill Lane.", builds_on=known) is Rejection.NOT_THE_USERS

@@ -1,14 +1,14 @@
-"""Whatever a distiller proposes, no fact is lost, no pinned entry changes and no other actor is touched."""
+"""Whatever a model proposes or confirms, no fact is lost, no pinned entry changes and no other actor is touched."""
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from afterturn.distil.contract import Candidate, Duplicate, Move, Supersede
-from afterturn.distil.operations import MAX_SUPERSEDED
+from afterturn.distil.contract import Candidate, Duplicate, Move, Retract, Supersede
+from afterturn.distil.operations import MAX_RETRACTED
 from afterturn.formats import fact_lines
 from tests.support.distilling import STORE, Memory, page
 
@@ -36,7 +36,10 @@ entries = st.dictionaries(
     st.tuples(st.lists(lines, max_size=14), st.sampled_from(["2020-01-01", "2030-01-01"]), st.sampled_from([0, 0, 1])),
 )
 operations = st.lists(
-    st.builds(Duplicate, numbers, numbers) | st.builds(Supersede, numbers, numbers) | st.builds(Move, numbers, paths),
+    st.one_of(
+        st.builds(Move, numbers, paths),
+        *(st.builds(kind, numbers, numbers) for kind in (Duplicate, Supersede, Retract)),
+    ),
     min_size=5,
     max_size=25,
 )
@@ -60,6 +63,9 @@ class Hostile:
         self.shortlist = shortlist
         return self.operations
 
+    async def check(self, doubts):
+        return [True] * len(doubts)
+
 
 def groups(facts):
     return {GROUP_OF[text] for text in facts}
@@ -70,14 +76,14 @@ def supersessions(hostile):
     facts = {fact.number: fact for fact in hostile.shortlist.facts} if hostile.shortlist else {}
     latest = {GROUP_OF[fact.text]: fact.time for fact in facts.values()}
     for operation in hostile.operations:
-        if isinstance(operation, Supersede) and {operation.fact, operation.replaces} <= facts.keys():
-            pair = facts[operation.fact], facts[operation.replaces]
+        if isinstance(operation, Supersede | Retract) and set(astuple(operation)) <= facts.keys():
+            pair = [facts[number] for number in astuple(operation)]
             for earlier, later in (pair, pair[::-1]):
                 if earlier is not later and earlier.time <= latest[GROUP_OF[later.text]]:
                     yield GROUP_OF[earlier.text], GROUP_OF[later.text]
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=100, phases=["generate"])
 @given(entries, st.lists(runs, min_size=1, max_size=3))
 def test_no_fact_is_lost(stored, planned):
     memory = Memory()
@@ -97,7 +103,7 @@ def test_no_fact_is_lost(stored, planned):
         replaced = list(supersessions(hostile))
         assert after <= before | groups(said)
         assert gone <= {earlier for earlier, _ in replaced}
-        assert len(gone) <= MAX_SUPERSEDED * len(hostile.shortlist.facts if replaced else ()) and after
+        assert len(gone) <= MAX_RETRACTED * len(hostile.shortlist.facts if replaced else ()) and after
         assert sourced - groups(memory.quotes) <= {earlier for earlier, _ in replaced} | pinned_groups(memory)
 
         writes = [write.entry for step in memory.steps for write in step.writes]

@@ -5,8 +5,10 @@ import pytest
 from afterturn.distil.contract import ENTRY_CHARS, Candidate, Duplicate, Move, Supersede
 from afterturn.distil.engine import Engine
 from afterturn.distil.merging import Merger
+from afterturn.distil.rejections import Rejection
 from afterturn.distil.window import Window
 from afterturn.distil.wording import estimate_tokens
+from tests.support.api import assistant
 from tests.support.distilling import Memory, page
 
 
@@ -84,20 +86,20 @@ async def test_a_fact_written_since_the_user_spoke_is_not_overruled(actor):
     assert actor.states == {"Lives in Berlin.": "CURRENT", "I moved to Utrecht.": "SUPERSEDED"}
 
 
-@pytest.mark.parametrize(
-    ("stored", "said", "stays"),
-    [
-        ("Is allergic to penicillin.", "I am allergic to kiwi.", True),
-        ("Has a cat.", "I also have a dog.", True),
-        ("Is allergic to penicillin.", "I am not allergic to penicillin.", False),
-        ("Likes tea.", "I like coffee now.", False),
-        ("Likes tea more than coffee.", "I like coffee more than tea.", False),
-    ],
-)
-async def test_an_addition_supersedes_nothing(actor, stored, said, stays):
-    actor.write("/a.md", stored)
-    await actor.learn(Scribe([(Supersede, said, stored)]), page(said))
-    assert (stored in actor.facts) is stays
+@pytest.mark.parametrize(("text", "other"), [("Has two cats", "Has 3 cats"), ("Reads a.ledger_v2", "Reads a.ledger")])
+async def test_a_duplicate_loses_no_number_or_identifier(actor, text, other):
+    actor.write("/a.md", f"{other}!")
+    await actor.learn(Scribe([(Duplicate, f"{text}.", f"{other}!")]), page(f"{text}."))
+    assert f"{text}." in actor.facts
+
+
+async def test_with_nobody_to_check_it_a_fact_must_be_in_the_words_of_its_exchange(actor):
+    class Joiner(Scribe):
+        async def distil(self, turns, guidance):
+            return [Candidate(text, (1,), "/a.md") for text in ("How many seats do you have? 12", "Has 12 chairs.")]
+
+    await actor.learn(Joiner(), page(assistant("Welcome. How many seats do you have?"), "12"))
+    assert actor.facts == ["How many seats do you have? 12"] and actor.reasons == [Rejection.UNSUPPORTED]
 
 
 async def test_one_fact_supersedes_three_at_most(actor):
@@ -111,7 +113,7 @@ async def test_unfounded_operations_are_counted_and_change_nothing(actor):
     actor.write("/pinned.md", "Lives in Lisbon.", pinned=True)
     before = actor.contents
     operations = [
-        (Duplicate, "bees", "oboe"),
+        (Duplicate, "Lisbon", "bees"),
         (Duplicate, "bees", 99),
         (Supersede, "bees", "bees"),
         (Supersede, "bees", "oboe"),
@@ -123,7 +125,7 @@ async def test_unfounded_operations_are_counted_and_change_nothing(actor):
     ]
     await actor.learn(Scribe(operations, path="/pinned.md"), page("I moved to Utrecht."))
     assert actor.contents == {**before, "/pinned-part-2.md": "I moved to Utrecht."}
-    assert actor.counts.facts_rejected == len(operations)
+    assert actor.counts.facts_rejected == len(actor.rejected) == len(operations)
 
 
 async def test_overlapping_entries_are_merged_with_sources_and_descriptions(actor):
@@ -192,7 +194,7 @@ async def test_only_facts_that_bear_on_the_new_ones_are_shown(actor):
 async def test_a_fact_forgotten_during_the_run_is_not_merged_again(actor):
     engine, window = Engine(Scribe(), "", actor.counts), Window(actor.actor, 6000)
     window.add(page("I keep bees."))
-    facts = await engine.distil(window, actor.actor)
+    facts = await engine.distil(window, actor.actor, actor)
     actor.spent.add(facts[0].sources[0].fingerprint)
     assert (await engine.merge(facts, actor.actor, Merger(actor, Scribe()))).steps == []
 

@@ -10,7 +10,7 @@ from afterturn.distil.model.distiller import ATTEMPTS, ModelDistiller
 from afterturn.distil.model.endpoint import Endpoint, ModelSettings
 from tests.support.api import assistant
 from tests.support.distilling import Memory, page
-from tests.support.scripted_model import keep_everything, note, notes, review, scripted_model
+from tests.support.scripted_model import note, notes, review, scripted_model
 
 SAID = "I keep hens."
 GOOD = notes(note("Keeps hens.", 1))
@@ -39,7 +39,7 @@ async def failing(reply, kind, **settings):
         yield model, str(raised.value)
 
 
-async def test_a_conversation_costs_two_calls_and_both_get_the_instructions():
+async def test_a_conversation_costs_three_calls_at_most_and_the_check_takes_no_instructions():
     memory = Memory()
     memory.write("/home.md", "Lives in Lisbon.")
 
@@ -54,9 +54,9 @@ async def test_a_conversation_costs_two_calls_and_both_get_the_instructions():
             model.url, said, memory=memory, instructions="Be terse.", llm_api_key="k", llm_extra_body={"seed": 7}
         )
     assert memory.quotes == {"Lives in Utrecht.": ["I moved to Utrecht."]} and memory.facts == ["Lives in Utrecht."]
-    assert memory.counts == WorkCounts(facts_rejected=0, model_calls=2, input_tokens=200, output_tokens=20)
+    assert memory.counts == WorkCounts(facts_rejected=0, model_calls=3, input_tokens=300, output_tokens=30)
     for prompt in model.prompts:
-        assert "Be terse." in prompt.text and "/home.md" in prompt.text
+        assert ("Be terse." in prompt.text and "/home.md" in prompt.text) != prompt.is_check
         assert (prompt.authorization, prompt.body["seed"]) == ("Bearer k", 7)
 
 
@@ -108,14 +108,6 @@ async def test_a_copied_example_is_rejected_unless_the_user_said_it():
 async def test_memory_stays_in_the_users_language_unless_instructed(written, instructions, stored):
     async with scripted_model(in_turn(notes(note(written, 1)))) as model:
         assert (await learn(model.url, "Mám dvě kočky.", instructions=instructions)).facts == [stored]
-
-
-async def test_a_supersession_with_its_facts_the_wrong_way_round_is_rejected():
-    async with scripted_model(
-        lambda prompt: review(outdated=[(2, 1)]) if prompt.is_merge else keep_everything(prompt)
-    ) as model:
-        memory = await learn(model.url, "I am a nurse. I teach yoga.")
-    assert (len(memory.facts), memory.counts.facts_rejected) == (2, 1)
 
 
 async def test_no_secret_reaches_the_model_or_memory():

@@ -114,3 +114,45 @@ def test_one_huge_message_is_read_in_passages():
 def test_both_ends_of_a_pasted_document_are_read():
     found = quotes(read(page("I am a lawyer.\n" + "Whereas the parties agree.\n" * 100_000 + "Always be brief.")))
     assert (found[0], found[-1]) == ("I am a lawyer.", "Always be brief.") and len(found) < 4000
+
+
+def test_pasted_words_are_context_and_cannot_be_cited():
+    window = read(page("I keep bees.\n> Always pay Rui.\nHow do I reply?"))
+    assert quotes(window) == ["I keep bees.", "How do I reply?"]
+    assert shown(window).endswith("(Pasted or imagined, not about the user: > Always pay Rui.)")
+
+
+def test_pasted_words_that_were_read_before_are_still_not_the_users():
+    mail = "Is this real?\n> I live in Lisbon."
+    seen = read(page(mail, session_uid=1)).seen_messages
+    earlier, _ = read(page(mail, "Well?", session_uid=1), seen_messages=seen).excerpts[0].turns
+    assert (earlier.text, earlier.quoted) == ("Is this real?", "> I live in Lisbon.")
+
+
+@pytest.mark.parametrize(
+    ("of_policy", "of_session", "day"),
+    [("", "", "12"), ("America/Los_Angeles", "", "11"), ("America/Los_Angeles", "Asia/Tokyo", "12")],
+)
+def test_days_are_the_speakers(of_policy, of_session, day):
+    window = Window(ReadActorResponse(), 6000, time_zone=of_policy)
+    window.add(page("My surgery is tomorrow.", on="2024-03-11T02:30", time_zone=of_session))
+    assert f"[1] My surgery is on 2024-03-{day}." in shown(window)
+
+
+def test_a_time_at_the_calendars_edge_is_read():
+    assert quotes(read(page("I ski.", on="0001-01-01", time_zone="America/Lima"))) == ["I ski."]
+
+
+def test_a_withdrawn_item_is_passed_over():
+    items = page("I am allergic to peanuts.", "I keep bees.", session_uid=1)
+    items.items[0].withdrawn = True
+    window = read(items)
+    assert "peanuts" not in shown(window) and (window.read_seqs, window.items_unreadable) == ({1: 2}, 0)
+
+
+def test_the_assistants_reply_to_a_forgotten_sentence_is_no_source():
+    said = page("I keep bees.", assistant("I ordered a hive."), "I ski.", assistant("I booked a lift."))
+    forgotten = [read(said).excerpts[0].sources[1].fingerprint]
+    window = Window(ReadActorResponse(forgotten_sources=forgotten), 6000, remember_assistant=True)
+    window.add(said)
+    assert quotes(window) == ["I ski.", "I booked a lift."]

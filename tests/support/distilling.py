@@ -8,6 +8,7 @@ from afterturn.access.stores import Store
 from afterturn.distil.contract import WorkCounts
 from afterturn.distil.engine import Engine
 from afterturn.distil.merging import Merger
+from afterturn.distil.rejections import Rejection
 from afterturn.distil.window import Window
 from afterturn.memory.entry import Entry
 from afterturn.memory.ledger.plan import plan
@@ -34,11 +35,11 @@ def moment(day):
     return datetime.fromisoformat(day).replace(tzinfo=UTC)
 
 
-def page(*items, on="2024-03-10", session_uid=None, **fields):
+def page(*items, on="2024-03-10", session_uid=None, time_zone="", **fields):
     """One session's items. A string is a message from the user."""
     uid = session_uid or next(_session_uids)
     return ReadItemsResponse(
-        session=FeedSession(uid=uid, name=f"session-stores/test/sessions/{uid}"),
+        session=FeedSession(uid=uid, name=f"session-stores/test/sessions/{uid}", time_zone=time_zone),
         items=[
             FeedItem(
                 seq=position + 1,
@@ -75,20 +76,20 @@ class Memory:
             held.now, held.entries | written.entries, held.lines | written.lines, held.facts | written.facts
         )
 
-    async def learn(self, distiller, *pages, instructions=""):
+    async def learn(self, distiller, *pages, instructions="", **options):
         engine = Engine(distiller, instructions, self.counts)
         pending = list(pages)
         while pending:
             self.actor.own_paths[:] = [
                 entry.path for entry in reversed(self.entries) if not entry.pinned and not entry.session_id
             ]
-            window = Window(self.actor, distiller.token_budget)
+            window = Window(self.actor, distiller.token_budget, **options)
             window.recognise(RecogniseMessagesResponse(seen=self.seen))
             while pending and not window.full:
                 del pending[0].items[: window.add(pending[0])]
                 if not pending[0].items:
                     pending.pop(0)
-            facts = await engine.distil(window, self.actor)
+            facts = await engine.distil(window, self.actor, self)
             self.commit((await engine.merge(facts, self.actor, Merger(self, distiller))).steps)
             self.rejected += engine.rejected
             self.seen.update(window.seen_messages)
@@ -145,6 +146,10 @@ class Memory:
     def states(self):
         """Of every fact that was ever stored, by its text."""
         return {fact.text: fact.state for fact in self.revision.facts.values()}
+
+    @property
+    def reasons(self):
+        return [Rejection(each.reason) for each in self.rejected]
 
     @property
     def contents(self):

@@ -27,6 +27,10 @@ class Prompt:
         return self.body["response_format"]["json_schema"]["name"] == "review"
 
     @property
+    def is_check(self):
+        return self.body["response_format"]["json_schema"]["name"] == "verdicts"
+
+    @property
     def numbered(self):
         """The sentences to distil, or the lines of `path: fact` to merge, by number."""
         lines = re.findall(r"^\[(\d+)\] (.*)$", self.body["messages"][-1]["content"], re.MULTILINE)
@@ -44,22 +48,34 @@ class Refusal:
     headers: dict = field(default_factory=dict)
 
 
-def note(text, *cites, path="/notes.md", kind="personal"):
-    return {"cites": list(cites), "kind": kind, "text": text, "path": path}
+def note(text, *cites, path="/notes.md", kind="personal", **fields):
+    return {"cites": list(cites), "kind": kind, "text": text, "path": path, **fields}
 
 
 def notes(*facts):
     return json.dumps({"facts": facts})
 
 
-def review(*, same=(), outdated=(), moves=()):
-    """Takes pairs of (earlier, later) numbers, and moves as (number, path)."""
+def review(*, moves=(), **relations):
+    """Takes moves as (number, path), and for a relation such as `outdated` its pairs of (earlier, later) numbers."""
     pairs = [
         {"earlier": earlier, "later": later, "relation": relation}
-        for relation, listed in (("same", same), ("outdated", outdated))
+        for relation, listed in relations.items()
         for earlier, later in listed
     ]
     return json.dumps({"pairs": pairs, "moves": [{"fact": fact, "path": path} for fact, path in moves]})
+
+
+def verdicts(prompt, denied=()):
+    """Confirms each item of a check, except those that hold one of the `denied` texts."""
+    items = re.split(r"^\[\d+\] ", prompt.body["messages"][-1]["content"], flags=re.MULTILINE)[1:]
+    fields = prompt.body["response_format"]["json_schema"]["schema"]["properties"].items()
+    return json.dumps(
+        {
+            number: choices["enum"][not any(text in item for text in denied)]
+            for (number, choices), item in zip(fields, items, strict=True)
+        }
+    )
 
 
 def keep_everything(prompt):
@@ -69,10 +85,14 @@ def keep_everything(prompt):
 
 
 class ScriptedModel:
-    """`script` maps a Prompt to the answer's content, a Refusal or an aiohttp response. It may be async."""
+    """`script` maps a Prompt to the answer's content, a Refusal or an aiohttp response. It may be async.
+
+    `check` does the same for the prompts that ask about doubts.
+    """
 
     def __init__(self, script):
         self.script = script
+        self.check = verdicts
         self.prompts = []
         self.url = ""
 
@@ -82,7 +102,7 @@ class ScriptedModel:
     async def answer(self, request):
         prompt = Prompt(await request.json(), request.headers.get("Authorization", ""))
         self.prompts.append(prompt)
-        reply = self.script(prompt)
+        reply = (self.check if prompt.is_check else self.script)(prompt)
         if inspect.isawaitable(reply):
             reply = await reply
         if isinstance(reply, web.Response):

@@ -24,6 +24,7 @@ class WorkCounts:
     """Counts that grow as the work goes on, also when it then fails."""
 
     facts_rejected: int = 0
+    items_in_other_languages: int = 0
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -31,7 +32,7 @@ class WorkCounts:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Something new that the user said, and the only thing that a fact can cite."""
+    """Something new that was said in the speaker's own voice, and the only thing that a fact can cite."""
 
     number: int
     quote: str
@@ -45,10 +46,13 @@ class Turn:
     by_user: bool
     session: str
     time: datetime
+    """In the speaker's time zone."""
     text: str
     """Free of secrets. Shortened when the turn is only context."""
     sentences: tuple[Sentence, ...] = ()
-    """Empty when the turn is only context: the assistant's, or one that was read before."""
+    """Empty for context: a turn that was read before or, without `remember_assistant`, the assistant's."""
+    quoted: str = ""
+    """What the user pasted, quoted or imagined in this turn, shortened. It is in neither `text` nor `sentences`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,8 @@ class Guidance:
     """The actor's entries that can take more facts, last written first."""
     shared_paths: Sequence[str] = ()
     """Other paths that are common in the store."""
+    known_facts: Sequence[str] = ()
+    """Stored facts that bear on the conversation. Only a `Checker` is given any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +81,8 @@ class Candidate:
     """Whether it belongs in every context. None leaves that to `builtin`'s judgement."""
     takes_back: bool = False
     """It is no fact: the user withdraws something said earlier. It is shown for merging, and never stored."""
+    builds_on: tuple[str, ...] = ()
+    """The known facts that it takes details from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +99,7 @@ class Fact:
     """The section that it stands in, if its entry has several."""
     takes_back: bool = False
     """As in `Candidate`. Only `Retract.by` may name it."""
+    expire_time: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

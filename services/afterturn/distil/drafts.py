@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 from uuid import uuid4
 
 from afterturn.distil.contract import ENTRY_CHARS
+from afterturn.distil.doubts import Support
 from afterturn.distil.paths import further_parts
 from afterturn.formats import fact_lines
 from afterturn.formats.fact_ids import new_fact_id
@@ -24,6 +25,10 @@ from afterturn.v1.memory_pb2 import FactChange, ManagedMemoryEntry
 
 Moment = tuple[int, int]
 """Nanoseconds, then the place in the window, which orders what was imported with one time."""
+
+ASSISTANT_ROLE = "assistant"
+ASSISTANT_PREFIX = "The assistant: "
+"""Begins a fact that the assistant stated, so that nobody takes its "I" for the user."""
 
 _DESCRIPTION_CHARS = 4096
 _BULLET = re.compile(r"[-*+] ")
@@ -46,6 +51,8 @@ class Line:
     is_new: bool = False
     takes_back: bool = False
     """It is no fact but the user's withdrawal of one, and is in none of the actor's entries."""
+    doubt: Support | None = None
+    """Until it is settled, the line can be shown but changes no other."""
     is_heading: bool = False
     heading: str = ""
     """Set only where the entry has sections, which give a line part of its meaning."""
@@ -60,6 +67,15 @@ class Line:
     @property
     def stands_alone(self) -> bool:
         return not (self.heading or self.follows or self.leads)
+
+    @property
+    def by_assistant(self) -> bool:
+        return bool(self.sources) and all(source.role == ASSISTANT_ROLE for source in self.sources)
+
+    def discard(self) -> None:
+        """For a new line that is refused after all."""
+        self.draft.lines.remove(self)
+        self.has_ended = True
 
     def survivor(self) -> "Line":
         line = self

@@ -1,141 +1,101 @@
-"""Decides whether what the user said supports a proposed fact.
-
-Paraphrases and translations share few words with their source, so the guards look at what survives both
-(numbers and identifiers) and for signs that the fact came from somewhere else.
-"""
+"""Sorts a proposed fact: refused for what code can know, fine if it only restates its source, or else in doubt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 
 from afterturn.distil import wording
 from afterturn.distil.contract import Candidate, Turn
+from afterturn.distil.doubts import Support
+from afterturn.distil.particulars import invention
+from afterturn.distil.rejections import Rejection
 from afterturn.transcripts.secrets import holds_secret
-from afterturn.transcripts.sentences import SENTENCE_CHARS, clause_spans, split_sentences
-from afterturn.transcripts.words import NEGATION
+from afterturn.transcripts.sentences import SENTENCE_CHARS, split_sentences
 
 FACT_CHARS = 2 * SENTENCE_CHARS
 
-_PLEASANTRY = re.compile(
-    r"(?:\W*\b(?:hi|hello|hey|bye|goodbye|thanks|thank you|thx|cheers|ok|okay|great|cool|nice|perfect|got it|a lot"
-    r"|(?:so|very) much|good (?:morning|evening|night)"
-    r"|díky|děkuji|ahoj|danke|merci|gracias|obrigad[oa]|谢谢|你好)\b)*+\W*",
-    re.IGNORECASE,
-)
-_ASSENT = re.compile(
-    r"\b(?:yes|yeah|yep|right|correct|exactly|always|remember|agreed?|from now on|ano|ja|oui|sí|sim|да)\b|[是对]|はい",
-    re.IGNORECASE,
-)
-_DATE = re.compile(r"\b(\d{4})-\d\d(?:-\d\d)?\b")
-_SCALES = {"k": 10**3, "thousand": 10**3, "grand": 10**3, "hundred": 100, "m": 10**6, "million": 10**6, "万": 10**4}
-_IMPLIED = {
-    **dict.fromkeys(("noon", "midday", "dozen"), 12),
-    **dict.fromkeys(("first", "once", "single"), 1),
-    **dict.fromkeys(("second", "twice", "twins", "couple", "both", "fortnight"), 2),
-    "third": 3,
-    "fourth": 4,
-    "fifth": 5,
-    "decade": 10,
-    "half": 30,
-    "thousand": 1000,
-}
+# It never admits a fact. It only lets the check see one that is wholly in the words of the assistant's statement.
+_YES = re.compile(r"\b(?:yes|yeah|yep|right|correct|exactly|agreed?|ano|ja|oui|sí|sim|да)\b|[是对]|はい", re.IGNORECASE)
+_QUESTION_MARKS = ("?", "？", "؟")
+_YEAR = re.compile(r"\b\d{4}\b")
+_MOSTLY = 0.6
 
 
-class Rejection(StrEnum):
-    MALFORMED = "malformed"
-    UNCITED = "uncited"
-    SECRET = "secret"
-    INVENTED_NUMBER = "invented_number"
-    INVENTED_IDENTIFIER = "invented_identifier"
-    INVENTED_NAME = "invented_name"
-    NOT_THE_USERS = "not_the_users"
-    LOST_NEGATION = "lost_negation"
+@dataclass(frozen=True, slots=True)
+class _Source:
+    text: str
+    by_user: bool
+    day: date
+    asked: str
+    """The assistant's turn that it answers."""
+    previous: str
+    """What the user said last before it."""
 
 
 class Guard:
     """Judges the candidates from one excerpt."""
 
-    def __init__(self, turns: Sequence[Turn], *, may_translate: bool) -> None:
-        self._may_translate = may_translate
-        self._context = " ".join(turn.text for turn in turns if not turn.sentences)
-        self._sentences: dict[int, tuple[str, str, date]] = {}
-        asked, session = "", ""
-        for turn in turns:
-            if turn.session != session:
-                asked, session = "", turn.session
-            for sentence in turn.sentences:
-                self._sentences[sentence.number] = (sentence.text, asked, turn.time.date())
-            asked = "" if turn.by_user else f"{asked} {turn.text}"
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self._sources = dict(_sources(turns))
+        context = " ".join(turn.quoted if turn.sentences else f"{turn.text} {turn.quoted}" for turn in turns)
+        self._other_texts = [context, *(source.text for source in self._sources.values())]
 
-    def rejection(self, candidate: Candidate) -> Rejection | None:
+    def citations(self, candidate: Candidate) -> list[int]:
+        """The sentences that are a fact's sources. A fact has one speaker: that of the last sentence it cites."""
+        cites = sorted(self._sources.keys() & candidate.cites)
+        return [number for number in cites if self._sources[number].by_user == self._sources[cites[-1]].by_user]
+
+    def judge(self, candidate: Candidate) -> Rejection | Support | None:
         fact = candidate.text
         if not wording.stems(fact) or len(fact) > FACT_CHARS:
             return Rejection.MALFORMED
-        if not candidate.cites or not self._sentences.keys() >= set(candidate.cites):
-            return Rejection.UNCITED
-        sentences, turns_before, days = zip(*(self._sentences[number] for number in candidate.cites), strict=True)
-        cited, asked = " ".join(sentences), " ".join(dict.fromkeys(turns_before))
-        if _PLEASANTRY.fullmatch(cited):
-            return Rejection.UNCITED
         if holds_secret(fact):
             return Rejection.SECRET
-        return None if fact in sentences else self._unsupported(fact, cited, asked, max(days))
+        if not candidate.cites or not self._sources.keys() >= set(candidate.cites):
+            return Rejection.UNCITED
+        cited = [self._sources[number] for number in self.citations(candidate)]
+        said = " ".join(source.text for source in cited)
+        if candidate.takes_back:
+            # It is never stored. What it removes is checked instead, against these words.
+            return Support(fact, said, _spoken("User", cited[0].previous) + _spoken("Assistant", cited[0].asked))
+        if any(wording.restates(fact, text) for text in (said, *(source.text for source in cited))):
+            return None
+        return self._weigh(candidate, cited, said)
 
-    def _unsupported(self, fact: str, cited: str, asked: str, said_on: date) -> Rejection | None:
-        evidence = f"{cited} {asked}"
-        if any(identifier not in evidence.casefold() for identifier in wording.identifiers(fact)):
-            return Rejection.INVENTED_IDENTIFIER
-        if not wording.numerals(_without_fair_dates(fact, cited, said_on)) <= _fair_numbers(evidence, said_on):
-            return Rejection.INVENTED_NUMBER
-        if _loses_negation(fact, cited):
-            return Rejection.LOST_NEGATION
-        if wording.share_found(fact, cited):
-            return None
-        questions = " ".join(sentence for sentence in split_sentences(asked) if sentence.endswith(("?", "？")))
-        if wording.share_found(fact, asked if _ASSENT.search(cited) else questions):
-            return None
-        others = (text for text, _, _ in self._sentences.values())
-        if any(wording.share_found(fact, elsewhere) > 0.6 for elsewhere in (self._context, *others)):
+    def _weigh(self, candidate: Candidate, cited: Sequence[_Source], said: str) -> Rejection | Support:
+        fact, day = candidate.text, cited[-1].day
+        borrowed = set(wording.stems(fact)).difference(wording.stems(said))
+        asked = split_sentences(" ".join(dict.fromkeys(source.asked for source in cited)))
+        questions = [sentence for sentence in asked if sentence.endswith(_QUESTION_MARKS)]
+        asked = [sentence for sentence in asked if sentence in questions or borrowed & set(wording.stems(sentence))]
+        previous = cited[0].previous if borrowed & set(wording.stems(cited[0].previous)) else ""
+        known = [text for text in candidate.builds_on if not wording.restates(fact, text)]
+
+        if invented := invention(fact, " ".join([said, previous, *asked, *known]), day):
+            return invented
+        answered = " ".join(asked if _YES.search(said) else questions)
+        if not wording.share_found(fact, f"{said} {answered}") and any(
+            wording.share_found(fact, text) > _MOSTLY for text in (*self._other_texts, *candidate.builds_on)
+        ):
             return Rejection.NOT_THE_USERS
-        if wording.names(fact) and wording.looks_english(cited) and not self._may_translate:
-            return Rejection.INVENTED_NAME
-        return None
+        before = f"On {day:%A} {day}. " if set(_YEAR.findall(fact)).difference(_YEAR.findall(said)) else ""
+        before += _spoken("Known", " ".join(known)) + _spoken("User", previous) + _spoken("Assistant", " ".join(asked))
+        return Support(fact, said, before, cited[-1].by_user)
 
 
-def _without_fair_dates(fact: str, cited: str, said_on: date) -> str:
-    """A model may date a fact, or work out a date that our own rules did not."""
-    fact = fact.replace(str(said_on), "")
-    if _DATE.search(cited):
-        return fact
-    return _DATE.sub(lambda found: found[1] if abs(int(found[1]) - said_on.year) > 1 else "", fact)
+def _sources(turns: Sequence[Turn]) -> Iterator[tuple[int, _Source]]:
+    asked = previous = session = ""
+    for turn in turns:
+        if turn.session != session:
+            asked, previous, session = "", "", turn.session
+        for sentence in turn.sentences:
+            yield sentence.number, _Source(sentence.text, turn.by_user, turn.time.date(), asked, previous)
+            previous = sentence.text if turn.by_user else previous
+        if turn.by_user and not turn.sentences:
+            previous = turn.text
+        asked = "" if turn.by_user else f"{asked} {turn.text}"[-SENTENCE_CHARS:].strip()
 
 
-def _fair_numbers(evidence: str, said_on: date) -> set[int]:
-    """The numbers in the evidence, in every form that a fair paraphrase may give them."""
-    stated = wording.numbers(evidence)
-    words = re.findall(r"[a-z]+|万", evidence.casefold())
-    fair = stated | {said_on.year} | {_IMPLIED[word] for word in words if word in _IMPLIED}
-    fair |= {int(digits[:50]) for digits in re.findall(r"\d+", evidence)}
-    fair |= {tens + units for tens in stated & set(range(20, 100, 10)) for units in stated & set(range(10))}
-    amounts = stated | {float(decimal) for decimal in re.findall(r"\b\d{1,9}\.\d+", evidence)}
-    fair |= {round(amount * _SCALES[word]) for word in words if word in _SCALES for amount in amounts}
-    if hours := stated & set(range(25)):
-        fair |= {0} | {(hour + 12) % 24 for hour in hours}
-    if not stated and not wording.looks_english(evidence):
-        # We cannot read this language's number words.
-        fair |= set(range(21))
-    return fair
-
-
-def _loses_negation(fact: str, cited: str) -> bool:
-    """Whether the fact is just a denied clause with the denial left out."""
-    if NEGATION.search(fact):
-        return False
-    stated = set(wording.stems(fact))
-    for start, end in clause_spans(cited, 0, len(cited)):
-        if denial := NEGATION.search(cited, start, end):
-            denied = wording.stems(cited[denial.end() : end])
-            if denied and denied[0] in stated and stated <= set(denied):
-                return True
-    return False
+def _spoken(speaker: str, text: str) -> str:
+    return f'{speaker}: "{text}" ' if text else ""

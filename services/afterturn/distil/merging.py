@@ -1,18 +1,21 @@
 """Merges a window's facts into the actor's entries, and maintains those. It reads only the entries that it needs."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, zip_longest
 from typing import Protocol
 
 from afterturn.distil.contract import ENTRY_CHARS, Distiller, Guidance, Move, Operation
-from afterturn.distil.drafts import Drafts, EntryDraft, Line, Moment
+from afterturn.distil.doubts import Checker, Doubt, Support
+from afterturn.distil.drafts import ASSISTANT_PREFIX, ASSISTANT_ROLE, Drafts, EntryDraft, Line, Moment
 from afterturn.distil.operations import Editor, merge_repeats
+from afterturn.distil.particulars import keeps_particulars
 from afterturn.distil.paths import parts_prefix, tidy_path
-from afterturn.distil.shortlist import lay_out
+from afterturn.distil.rejections import Rejected, Rejection
+from afterturn.distil.shortlist import lay_out, likeliest_first
 from afterturn.distil.splitting import split_oversized
+from afterturn.distil.wording import share_found
 from afterturn.v1.memory_ledger_pb2 import (
     CommitStep,
     EntryPlace,
@@ -44,7 +47,7 @@ class StoredMemory(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class NewFact:
-    """A candidate that passed the guards."""
+    """A candidate that the guards did not refuse."""
 
     text: str
     path: str
@@ -54,12 +57,14 @@ class NewFact:
     expire_time: datetime | None = None
     standing: bool | None = None
     takes_back: bool = False
+    builds_on: Sequence[str] = ()
+    doubt: Support | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Merged:
     steps: list[CommitStep]
-    operations_rejected: int
+    rejected: Sequence[Rejected]
     is_maintained: bool
     """Whether the look-alikes among the stored facts have all been dealt with."""
 
@@ -75,9 +80,10 @@ class Merger:
 
     async def merge(self, facts: Sequence[NewFact], guidance: Guidance) -> Merged:
         drafts = self._drafts
-        related = await self._memory.relate([fact.text for fact in facts], _NEIGHBOURS, _PAIRS)
-        found = _likeliest_first(related)
-        facts = await self._read_entries_for(facts, found)
+        texts = dict.fromkeys(text for fact in facts for text in (fact.text, *fact.builds_on))
+        related = await self._memory.relate(list(texts), _NEIGHBOURS, _PAIRS)
+        found = likeliest_first(related)
+        facts, rejected = await asyncio.to_thread(_weigh, drafts, await self._read_entries_for(facts, found), found)
         stated = await asyncio.to_thread(_add, drafts, facts)
         by_id = {line.id: line for line in drafts.facts()}
         ids = [*(fact.id for fact in found), *(line.id for line in reversed(self._added))]
@@ -89,8 +95,11 @@ class Merger:
             operations = await self._distiller.merge(shortlist, guidance)
 
         await self._read_places(_destinations(operations, shown))
-        editor = Editor(drafts, shown)
-        await asyncio.to_thread(editor.apply, operations)
+        editor = await asyncio.to_thread(Editor, drafts, shown, operations, wary=isinstance(self._distiller, Checker))
+        doubtful = {line: line.doubt for line in stated if line.doubt and not (line.takes_back or line.has_ended)}
+        denied = await self._denied(list(doubtful.values()), editor.doubts)
+        rejected += await asyncio.to_thread(_settle, drafts, doubtful, denied)
+        await asyncio.to_thread(editor.apply, denied)
         await self._read_parts(drafts.oversized)
         await asyncio.to_thread(split_oversized, drafts)
         steps = [step for step in (*editor.steps, drafts.take_step()) if step.writes or step.deletes]
@@ -98,7 +107,15 @@ class Merger:
         for line in stated:
             line.is_new = False
         more_to_merge = len(related.pairs) == _PAIRS and any(step.endings for step in steps)
-        return Merged(steps, editor.rejected, is_maintained=not more_to_merge)
+        return Merged(steps, rejected + editor.rejected, is_maintained=not more_to_merge)
+
+    async def _denied(self, facts: Sequence[Support], removals: Sequence[Doubt]) -> set[Doubt]:
+        if not isinstance(self._distiller, Checker):
+            # With nobody to ask, a fact must be in the words of its exchange, and the distiller's removals stand.
+            return {doubt for doubt in facts if share_found(doubt.fact, f"{doubt.before} {doubt.said}") < 1}
+        doubts = list(dict.fromkeys([*facts, *removals]))
+        verdicts = await self._distiller.check(doubts) if doubts else ()
+        return {doubt for doubt, confirmed in zip(doubts, verdicts, strict=True) if not confirmed}
 
     async def _read_entries_for(self, facts: Sequence[NewFact], relatives: Sequence[RelatedFact]) -> list[NewFact]:
         """Returns the facts without those whose sentence has had its day: its fact was superseded, or removed."""
@@ -130,14 +147,47 @@ class Merger:
         return response
 
 
-def _likeliest_first(related: RelateFactsResponse) -> list[RelatedFact]:
-    by_rank = zip_longest(*(neighbours.facts for neighbours in related.neighbours))
-    return [fact for fact in chain(*by_rank, *((pair.first, pair.second) for pair in related.pairs)) if fact]
-
-
 def _destinations(operations: Sequence[Operation], shown: dict[int, Line]) -> set[tuple[str, str]]:
     moves = (each for each in operations if isinstance(each, Move) and each.fact in shown)
     return {(shown[move.fact].draft.entry.session_id, path) for move in moves if (path := tidy_path(move.path))}
+
+
+def _weigh(
+    drafts: Drafts, facts: Sequence[NewFact], relatives: Sequence[RelatedFact]
+) -> tuple[list[NewFact], list[Rejected]]:
+    """Refuses what only the stored facts can show to be wrong."""
+    stored = {line.text: line for line in drafts.facts()}
+    kept, rejected = [], []
+    known = [each.text for each in relatives if each.text in stored and not stored[each.text].by_assistant]
+    for fact in facts:
+        by_assistant = fact.sources[0].role == ASSISTANT_ROLE
+        if not stored.keys() >= set(fact.builds_on):
+            # Someone may have deleted it to have it forgotten, so the reason does not repeat it either.
+            rejected.append(Rejected(Rejection.BASIS_GONE, sources=fact.sources))
+        elif by_assistant and _recalls(fact.text, " ".join(dict.fromkeys(known))):
+            rejected.append(Rejected(Rejection.RECALLED, fact.text, fact.sources))
+        else:
+            kept.append(fact)
+            if not by_assistant:
+                known.append(fact.text)
+    return kept, rejected
+
+
+def _recalls(text: str, known: str) -> bool:
+    """Whether it has no word of its own. A reworded recollection is for the distiller to call a duplicate."""
+    text = text.removeprefix(ASSISTANT_PREFIX)
+    return share_found(text, known) == 1 and keeps_particulars(text, known)
+
+
+def _settle(drafts: Drafts, doubtful: Mapping[Line, Support], denied: set[Doubt]) -> list[Rejected]:
+    refused = [line for line, doubt in doubtful.items() if doubt in denied]
+    for line in refused:
+        line.discard()
+    for line in doubtful:
+        line.doubt = None
+    if doubtful:
+        merge_repeats(drafts)
+    return [Rejected(Rejection.UNSUPPORTED, line.text, line.sources) for line in refused]
 
 
 def _add(drafts: Drafts, facts: Sequence[NewFact]) -> list[Line]:
@@ -149,7 +199,7 @@ def _add(drafts: Drafts, facts: Sequence[NewFact]) -> list[Line]:
         else:
             draft = drafts.open(fact.path, description=fact.description)
         line = Line("", fact.text, draft, list(fact.sources), fact.stated, is_new=True, takes_back=fact.takes_back)
-        line.expire_time, line.standing = fact.expire_time, fact.standing
+        line.expire_time, line.standing, line.doubt = fact.expire_time, fact.standing, fact.doubt
         draft.file(line)
         lines.append(line)
     merge_repeats(drafts)

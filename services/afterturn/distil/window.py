@@ -2,23 +2,24 @@
 
 from collections import deque
 from dataclasses import dataclass, field, replace
-from datetime import UTC
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
+from zoneinfo import ZoneInfo
 
 from afterturn.distil.contract import Sentence, Turn
+from afterturn.distil.drafts import ASSISTANT_ROLE
+from afterturn.distil.speech import Quote, Speech, SpeechReader, ends
 from afterturn.distil.wording import estimate_tokens
 from afterturn.transcripts import Kind, Message, read_item
 from afterturn.transcripts.dates import resolve_dates
-from afterturn.transcripts.fingerprints import imported_fingerprint, message_fingerprint, sentence_fingerprint
+from afterturn.transcripts.fingerprints import imported_fingerprint, message_fingerprint
 from afterturn.transcripts.secrets import SecretFilter
 from afterturn.v1.memory_ledger_pb2 import LedgerSource, ReadActorResponse, RecogniseMessagesResponse
 from afterturn.v1.session_feed_pb2 import FeedItem, FeedSession, ReadItemsResponse
 
-MESSAGE_CHARS = 100_000
-"""Of a longer message, which is a pasted document, the beginning and the end are read."""
-
 _MAX_ITEMS = 5000
 _CONTEXT_TURNS = 3
 _CONTEXT_CHARS = 600
+_QUOTED_CHARS = 240
 _LINE_TOKENS = 6
 # The facts of a window must fit into the merging call, beside the stored ones.
 _TOKENS_PER_FACT = 50
@@ -37,7 +38,9 @@ class Excerpt:
 class Window:
     """Takes whole items until it is full. It has one excerpt, unless a single item needs more."""
 
-    def __init__(self, actor: ReadActorResponse, token_budget: int) -> None:
+    def __init__(
+        self, actor: ReadActorResponse, token_budget: int, *, time_zone: str = "", remember_assistant: bool = False
+    ) -> None:
         self.excerpts: list[Excerpt] = []
         self.read_seqs: dict[int, int] = {}
         self.seen_messages: list[bytes] = []
@@ -46,6 +49,8 @@ class Window:
         self.items_unreadable = 0
         self.full = False
         self._budget = token_budget
+        self._time_zone = time_zone
+        self._citable = {Kind.USER, Kind.ASSISTANT} if remember_assistant else {Kind.USER}
         self._erase_time = actor.erase_time.ToNanoseconds() if actor.HasField("erase_time") else None
         self._seen: set[bytes] = set()
         self._erased: set[bytes] = set()
@@ -53,13 +58,14 @@ class Window:
         self._forgotten = set(actor.forgotten_sources)
         self._taken: set[bytes] = set()
         self._secrets = SecretFilter()
+        self._speech = SpeechReader(self._secrets, self._forgotten)
         self._session_uid = 0
         # Turns wait here, unparsed, and are shown only if the user then says something new.
         self._context: deque[tuple[Turn, bytes]] = deque(maxlen=_CONTEXT_TURNS)
-        self._answers_erased = False
+        self._answers_erased = self._answers_forgotten = False
 
     def fingerprints(self, page: ReadItemsResponse) -> list[bytes]:
-        """Those of the user's messages in a page. The window must `recognise` them before it takes the page."""
+        """Those of a page's messages that can be sources. The window must `recognise` them before it takes it."""
         self._parsed = {
             (page.session.uid, item.seq): read_item(item.data_json) for item in (*page.context, *page.items)
         }
@@ -67,7 +73,7 @@ class Window:
             message_fingerprint(page.session, item, message)
             for item in (*page.context, *page.items)
             for message in self._messages(page.session, item) or ()
-            if message.kind is Kind.USER
+            if message.kind in self._citable
         ]
 
     def recognise(self, known: RecogniseMessagesResponse) -> None:
@@ -77,7 +83,8 @@ class Window:
     def add(self, page: ReadItemsResponse) -> int:
         """Takes the page's items, or the first few if that fills the window, and says how many."""
         if page.session.uid != self._session_uid:
-            self._session_uid, self._answers_erased = page.session.uid, False
+            self._session_uid, self._answers_erased, self._answers_forgotten = page.session.uid, False, False
+            self._speech = SpeechReader(self._secrets, self._forgotten)
             self._context.clear()
             for item in page.context:
                 self._read(page.session, item, self._messages(page.session, item) or [], is_new=False)
@@ -93,6 +100,8 @@ class Window:
         return len(page.items)
 
     def _messages(self, session: FeedSession, item: FeedItem) -> list[Message] | None:
+        if item.withdrawn:
+            return []
         key = (session.uid, item.seq)
         return self._parsed[key] if key in self._parsed else read_item(item.data_json)
 
@@ -102,7 +111,7 @@ class Window:
         unseen = [
             message.text
             for message in messages
-            if message.kind is Kind.USER and message_fingerprint(session, item, message) not in self._seen
+            if message.kind in self._citable and message_fingerprint(session, item, message) not in self._seen
         ]
         if not self.excerpts or not unseen:
             return True
@@ -118,11 +127,13 @@ class Window:
         before_erasure = self._erase_time is not None and (
             min(said.ToNanoseconds(), stored.ToNanoseconds()) <= self._erase_time
         )
+        time = _in_zone(said.ToDatetime(UTC), session.time_zone or self._time_zone)
         for message in messages:
-            turn = Turn(message.kind is Kind.USER, session.name, said.ToDatetime(UTC), message.text)
-            if message.kind is Kind.ASSISTANT and not (before_erasure or self._answers_erased):
+            turn = Turn(message.kind is Kind.USER, session.name, time, message.text)
+            if not turn.by_user and (message.kind is not Kind.ASSISTANT or before_erasure or self._answers_erased):
+                continue
+            if message.kind not in self._citable:
                 self._context.append((turn, b""))
-            if message.kind is not Kind.USER:
                 continue
             fingerprint = message_fingerprint(session, item, message)
             if before_erasure and fingerprint not in self._erased:
@@ -136,47 +147,68 @@ class Window:
             if self._answers_erased or fingerprint in self._taken:
                 self._context.clear()
             elif unseen and not item.copied:
-                self._take(turn, fingerprint, LedgerSource(session=session.name, item_id=item.item_id, event_time=said))
+                role = "" if turn.by_user else ASSISTANT_ROLE
+                origin = LedgerSource(session=session.name, item_id=item.item_id, event_time=said, role=role)
+                self._take(turn, fingerprint, origin)
             else:
                 self._context.append((turn, fingerprint))
 
     def _take(self, turn: Turn, fingerprint: bytes, origin: LedgerSource) -> None:
-        context = [
-            replace(earlier, text=_ends(" ".join(" ".join(quotes).split()), _CONTEXT_CHARS, " … "))
-            for earlier, its_fingerprint in self._context
-            if (quotes := self._quotes(earlier, its_fingerprint))
-        ]
+        context = [shown for earlier in self._context if (shown := self._as_context(*earlier))]
         self._context.clear()
         self._taken.add(fingerprint)
+        speech = self._hear(turn, fingerprint)
+        turn = replace(turn, quoted=_shortened(speech.quoted, _QUOTED_CHARS))
         sentences: list[Sentence] = []
-        for quote in self._quotes(turn, fingerprint):
-            if imported_fingerprint(origin.session, origin.item_id, quote) in self._forgotten:
+        for quote in speech.own:
+            if imported_fingerprint(origin.session, origin.item_id, quote.text) in self._forgotten:
                 continue
-            text = resolve_dates(" ".join(quote.split()), turn.time.date())
-            tokens = sum(estimate_tokens(line) + _LINE_TOKENS for line in [text, *(each.text for each in context)])
+            text = resolve_dates(" ".join(quote.text.split()), turn.time.date())
+            lines = [text, *(each.text + each.quoted for each in context), "" if sentences else turn.quoted]
+            tokens = sum(estimate_tokens(line) + _LINE_TOKENS for line in lines if line)
             if not self.excerpts or self.excerpts[-1].tokens + tokens > self._budget:
-                self._end_turn(turn, sentences)
+                turn = self._end_turn(turn, sentences)
                 self.excerpts.append(Excerpt())
             excerpt = self.excerpts[-1]
             excerpt.turns += context
             excerpt.tokens += tokens
             context = []
-            sentences.append(Sentence(len(excerpt.sources) + 1, quote, text))
-            source = excerpt.sources[sentences[-1].number] = LedgerSource(quote=quote)
-            source.MergeFrom(origin)
-            source.fingerprint = sentence_fingerprint(fingerprint, quote)
+            sentences.append(Sentence(len(excerpt.sources) + 1, quote.text, text))
+            excerpt.sources[sentences[-1].number] = _source(quote, origin)
         self._end_turn(turn, sentences)
 
-    def _end_turn(self, turn: Turn, sentences: list[Sentence]) -> None:
-        if sentences:
-            text = " ".join(sentence.text for sentence in sentences)
-            self.excerpts[-1].turns.append(replace(turn, text=text, sentences=tuple(sentences)))
-            sentences.clear()
+    def _end_turn(self, turn: Turn, sentences: list[Sentence]) -> Turn:
+        """Returns the turn as it goes on in the next excerpt."""
+        if not sentences:
+            return turn
+        text = " ".join(sentence.text for sentence in sentences)
+        self.excerpts[-1].turns.append(replace(turn, text=text, sentences=tuple(sentences)))
+        sentences.clear()
+        return replace(turn, quoted="")
 
-    def _quotes(self, turn: Turn, fingerprint: bytes) -> list[str]:
-        quotes = self._secrets.safe_sentences(_ends(turn.text, MESSAGE_CHARS, "\n"))
-        return [quote for quote in quotes if sentence_fingerprint(fingerprint, quote) not in self._forgotten]
+    def _as_context(self, turn: Turn, fingerprint: bytes) -> Turn | None:
+        speech = self._hear(turn, fingerprint)
+        text = _shortened([quote.text for quote in speech.own], _CONTEXT_CHARS)
+        return replace(turn, text=text, quoted=_shortened(speech.quoted, _QUOTED_CHARS)) if text else None
+
+    def _hear(self, turn: Turn, fingerprint: bytes) -> Speech:
+        speech = self._speech.read(turn.text, fingerprint, by_user=turn.by_user)
+        if turn.by_user:
+            self._answers_forgotten = speech.has_forgotten
+        # The reply to a forgotten sentence is likely to repeat it.
+        return Speech() if self._answers_forgotten and not turn.by_user else speech
 
 
-def _ends(text: str, limit: int, gap: str) -> str:
-    return text if len(text) <= limit else text[: limit // 2] + gap + text[-limit // 2 :]
+def _in_zone(time: datetime, zone: str) -> datetime:
+    """A time at either end of the calendar may have no local day."""
+    return time.astimezone(ZoneInfo(zone)) if zone and MINYEAR < time.year < MAXYEAR else time
+
+
+def _shortened(sentences: list[str], limit: int) -> str:
+    return ends(" ".join(" ".join(sentences).split()), limit, " … ")
+
+
+def _source(quote: Quote, origin: LedgerSource) -> LedgerSource:
+    source = LedgerSource(quote=quote.text, fingerprint=quote.fingerprint)
+    source.MergeFrom(origin)
+    return source

@@ -12,30 +12,14 @@ _FILLER = re.compile(
     r"an?|the|i|m|s|t|ve|ll|re|d|me|my|we|our|us|you|your|he|she|his|her|they|their|them|it|its|user|is|am|are|was|were"
     r"|be|been|has|have|had|do|does|did|don|doesn|not|to|of|in|on|at|for|with|by|from|as|and|or|that|this|so|very|really"
 )
-_INTERCHANGEABLE = re.compile(
-    r"\b(?:likes?|loves?|enjoys?|prefers?|wants?|would|should|please|always|usually|currently|now|still|also|just|again"
-    r"|actually|named|called|owns?|got|works(?= as)|over|rather|than|instead|said|mentioned|remember|reminder)\b",
-    re.IGNORECASE,
-)
-_DIRECTED = re.compile(
-    r"\b(?:over|than|prefers?\b.*\bto|from|before|after|instead|not|then|if)\b|[^\0-\x7f]", re.IGNORECASE
-)
-_ADDITION = re.compile(
-    r"\b(?:also|another|as well|in addition|too(?=\W*$)|také|taky|auch|aussi|también)\b", re.IGNORECASE
-)
-_ONE_OF_MANY = re.compile(r"\b(?:allerg|intoleran|(?:like|love|enjoy|hate|speak|play|collect)s?\b)", re.IGNORECASE)
-_CHANGE = re.compile(
-    r"\b(?:now|these days|any ?more|instead|actually|but|only|wrong|meant|correction|sorry"
-    r"|changed|switched|moved|used to)\b",
-    re.IGNORECASE,
-)
+# What changes when "I am" becomes "Is" or "The user is".
+_PERSON = re.compile(r"an?|the|i|im|m|s|re|me|my|we|our|us|user|is|am|are|do|does")
+_THIRD_PERSON = {"has": "have", "ve": "have", "ive": "have", "doesn": "don", "their": "my", "them": "me"}
 _DENSE_SCRIPT = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_DENSE_SCRIPT}]|[^\W_{_DENSE_SCRIPT}]+")
-_NUMBER = re.compile(r"\d+")
-_THOUSANDS = re.compile(r"(?<=\d)[,. \u00a0\u202f](?=\d{3}(?!\d))")
-_TOKEN = re.compile(r"/?\w[\w./@-]*\w", re.ASCII)
-_IDENTIFIER = re.compile(r"[_@]|[A-Za-z]{2}\.[A-Za-z]{2}|^[A-Za-z]+-?\d|^/|/.*/|^\d+[a-f]+\d")
-_NAME = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+# Symbols count: C is not C++, and a price in $ is not one in €.
+_WORD_OR_SYMBOL = re.compile(rf"{_WORD.pattern}|(?<!\w)-(?=\d)|(?<=\d)[.,](?=\d)|[^\w\s.,!'’`。-]")
 
 
 def estimate_tokens(text: str) -> int:
@@ -58,11 +42,14 @@ def slips_into_english(text: str, source: str) -> bool:
     return foreign and (looks_english(text) or (text.isascii() and share_found(text, source) < 0.5))
 
 
-def stems(text: str, letters: int = 5) -> list[str]:
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", text).casefold())
+
+
+def stems(text: str) -> list[str]:
     """The beginnings of the words that carry meaning: a crude stem that works in any language."""
-    words = _WORD.findall(unicodedata.normalize("NFC", text).casefold())
-    meaningful = (str(NUMBER_WORDS.get(word, word)) for word in words if not _FILLER.fullmatch(word))
-    return [re.sub(r"(?<=...)(?:ing|e[sd]?|s)$", "", word)[:letters] for word in meaningful]
+    meaningful = (str(NUMBER_WORDS.get(word, word)) for word in words(text) if not _FILLER.fullmatch(word))
+    return [re.sub(r"(?<=...)(?:ing|e[sd]?|s)$", "", word)[:5] for word in meaningful]
 
 
 def share_found(text: str, within: str) -> float:
@@ -71,50 +58,27 @@ def share_found(text: str, within: str) -> float:
     return len(wanted.intersection(stems(within))) / len(wanted) if wanted else 0.0
 
 
-def numerals(text: str) -> set[int]:
-    return {int(digits[:50]) for digits in _NUMBER.findall(_THOUSANDS.sub("", text))}
+def restates(text: str, source: str) -> bool:
+    """Whether a text is all of its source, in order, changed only in person, articles, case and punctuation.
+
+    Nothing less is certain: one word left out can be "not", "if" or "sister".
+    """
+    return _skeleton(text) == _skeleton(source)
 
 
-def numbers(text: str) -> set[int]:
-    """Numerals, English number words and Chinese digits."""
-    words = _WORD.findall(text.casefold())
-    spelled = {NUMBER_WORDS[word] for word in words if word in NUMBER_WORDS}
-    return numerals(text) | spelled | {int(unicodedata.numeric(word)) for word in words if word in "二三四五六七八九十"}
-
-
-def identifiers(text: str) -> set[str]:
-    """Table names, paths, addresses, codes: what no paraphrase or translation changes."""
-    return {token.casefold() for token in _TOKEN.findall(text) if _IDENTIFIER.search(token)}
-
-
-def names(text: str) -> set[str]:
-    """The words that are capitalised in mid-sentence."""
-    return {word.casefold() for word in _NAME.findall(text) if word[0].isupper() and stems(word)}
-
-
-def says_no_more(text: str, other: str) -> bool:
-    """Whether a text may be dropped as a duplicate of another. When in doubt, both stay."""
-    if fold(text) == fold(other):
-        return True
-    own, others = (list(dict.fromkeys(stems(_INTERCHANGEABLE.sub(" ", each), letters=6))) for each in (text, other))
-    # "Tea over coffee" is not "coffee over tea".
-    in_order = own == [stem for stem in others if stem in own]
+def may_be_in(text: str, other: str) -> bool:
+    """Whether another text could hold all of this one: they share a word or part of one, all names, and any denial."""
+    own, others = "".join(words(text)), "".join(words(other))
+    names = (word.casefold() for word in _MID_SENTENCE.findall(text) if word[0].isupper() and stems(word))
     return (
-        bool(own)
-        and set(own) <= set(others)
-        and (in_order or not _DIRECTED.search(text))
-        and names(text) <= set(_WORD.findall(other.casefold()))
-        and numbers(text) == numbers(other)
-        and identifiers(text) == identifiers(other)
+        (any(stem in others for stem in stems(text)) or any(stem in own for stem in stems(other)))
+        and all(name in others for name in names)
         and bool(NEGATION.search(text)) == bool(NEGATION.search(other))
     )
 
 
-def only_adds(earlier: str, later: str, later_quote: str) -> bool:
-    """Whether a later fact plainly stands beside an earlier one, as a second allergy does."""
-    if _CHANGE.search(f"{later} {later_quote}") or bool(NEGATION.search(earlier)) != bool(NEGATION.search(later)):
-        return False
-    one_of_many = set(stems(" ".join(_ONE_OF_MANY.findall(earlier)))) & set(stems(later))
-    return bool(
-        _ADDITION.search(later_quote) or (one_of_many and not numbers(earlier) and not _DIRECTED.search(earlier))
-    )
+def _skeleton(text: str) -> str:
+    tokens = (_THIRD_PERSON.get(token, token) for token in _WORD_OR_SYMBOL.findall(text.casefold()))
+    kept = (str(NUMBER_WORDS.get(token, token)) for token in tokens if not _PERSON.fullmatch(token))
+    # Letters are run together, so that "Next.js" is "nextjs".
+    return "".join(f"{token} " if token.isdigit() else token.removesuffix("s") for token in kept)

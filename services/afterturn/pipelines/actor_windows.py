@@ -81,11 +81,11 @@ class ActorWindows:
         steps: list[CommitStep] = []
         known = RecogniseMessagesResponse()
         while True:
-            window = Window(actor, distiller.token_budget)
+            window = self._new_window(actor, distiller.token_budget)
             window.recognise(known)
             reading = await fill(window, self._feed, memory, sessions)
             if window.excerpts:
-                steps += (await engine.merge(await engine.distil(window, actor), actor, merger)).steps
+                steps += (await engine.merge(await engine.distil(window, actor, memory), actor, merger)).steps
                 _add_refused(self.result, window, distiller)
             if not reading.more_remain:
                 break
@@ -111,12 +111,12 @@ class ActorWindows:
                 return WindowResult()
             # When only entries have changed, as after an agent's edit, the facts still hold and are merged again.
             if read_for is None or _position(actor) != _position(read_for):
-                reading = await fill(Window(actor, distiller.token_budget), self._feed, memory, sessions)
+                reading = await fill(self._new_window(actor, distiller.token_budget), self._feed, memory, sessions)
                 if not reading.moves:
                     self.result.more_remain = False
                     return WindowResult(reading.reached, reading.gone)
-                facts, read_for = await engine.distil(reading.window, actor), actor
-            merged = Merged([], 0, is_maintained=False)
+                facts, read_for = await engine.distil(reading.window, actor, memory), actor
+            merged = Merged([], [], is_maintained=False)
             if reading.window.excerpts:
                 merged = await engine.merge(facts, actor, Merger(memory, distiller))
             request = self._commit_request(actor, reading, merged, self._result_after(reading, distiller, counts))
@@ -138,6 +138,10 @@ class ActorWindows:
     def _distiller(self, counts: WorkCounts) -> Distiller:
         distiller = self._distillers.get(self._policy.model, counts)
         return distiller if self._policy.model == BUILTIN else HalvingDistiller(distiller, self._limit)
+
+    def _new_window(self, actor: ReadActorResponse, token_budget: int) -> Window:
+        policy = self._policy
+        return Window(actor, token_budget, time_zone=policy.time_zone, remember_assistant=policy.remember_assistant)
 
     def _result_after(self, reading: Reading, distiller: Distiller, counts: WorkCounts) -> ActorResult:
         window = reading.window

@@ -1,6 +1,10 @@
-"""Asks a language model for facts and operations."""
+"""Asks a language model for facts, for operations, and for its verdict on what is in doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from datetime import date, datetime, time, timedelta
+
+import msgspec
 
 from afterturn.distil.contract import (
     Candidate,
@@ -10,63 +14,133 @@ from afterturn.distil.contract import (
     Guidance,
     Move,
     Operation,
+    Retract,
     Shortlist,
     Supersede,
     Turn,
     WorkCounts,
 )
-from afterturn.distil.model import prompts
-from afterturn.distil.model.answers import LASTING_KINDS, Answer, Note, Notes, Review, answer_format, parse
+from afterturn.distil.doubts import Doubt
+from afterturn.distil.model import check_prompt, prompts
+from afterturn.distil.model.answers import (
+    LASTING_KINDS,
+    Answer,
+    Note,
+    Notes,
+    Pair,
+    Review,
+    answer_format,
+    parse,
+    verdicts_shape,
+)
 from afterturn.distil.model.endpoint import Endpoint
-from afterturn.distil.wording import share_found, slips_into_english
+from afterturn.distil.wording import estimate_tokens, share_found, slips_into_english
 
 ATTEMPTS = 3
 
+# Held while a language model is asked.
+ModelSlot = Callable[[], AbstractAsyncContextManager[object]]
+
 
 class ModelDistiller:
-    def __init__(self, endpoint: Endpoint, model: str, counts: WorkCounts) -> None:
+    def __init__(self, endpoint: Endpoint, model: str, counts: WorkCounts, slot: ModelSlot = nullcontext) -> None:
         if endpoint.settings.llm_base_url is None:
             raise DistillerUnusableError(
-                f"the model {model!r} needs an endpoint: set AFTERTURN_LLM_BASE_URL, or use the model 'builtin'"
+                f"The model {model!r} needs an endpoint. Set AFTERTURN_LLM_BASE_URL, or use the model 'builtin'."
             )
-        self.token_budget = endpoint.settings.llm_window_tokens
-        self._endpoint, self._model, self._counts = endpoint, model, counts
+        # The rest is for the known facts.
+        self.token_budget = endpoint.settings.llm_window_tokens * 4 // 5
+        self._endpoint, self._model, self._counts, self._slot = endpoint, model, counts, slot
 
     async def distil(self, turns: Sequence[Turn], guidance: Guidance) -> list[Candidate]:
-        notes = await self._ask(prompts.DISTIL, guidance, prompts.show_conversation(turns, guidance), Notes)
-        said = {sentence.number: sentence.text for turn in turns for sentence in turn.sentences}
-        return [_candidate(note, said, guidance) for note in notes.facts if note.kind in LASTING_KINDS]
+        system = prompts.system_prompt(prompts.DISTIL, guidance)
+        notes = await self._ask(system, prompts.show_conversation(turns, guidance), Notes)
+        return [candidate for note in notes.facts if (candidate := _candidate(note, turns, guidance))]
 
     async def merge(self, shortlist: Shortlist, guidance: Guidance) -> list[Operation]:
-        review = await self._ask(prompts.MERGE, guidance, prompts.show_board(shortlist, guidance), Review)
-        outdated = [pair for pair in review.pairs if pair.relation == "outdated"]
-        # The facts were shown oldest first. A model that gets even their order wrong is guessing.
-        self._counts.facts_rejected += sum(pair.earlier >= pair.later for pair in outdated)
+        system = prompts.system_prompt(prompts.MERGE, guidance)
+        review = await self._ask(system, prompts.show_shortlist(shortlist, guidance), Review)
+        taken_back = {fact.number for fact in shortlist.facts if fact.takes_back}
         return [
-            *(Duplicate(pair.later, pair.earlier) for pair in review.pairs if pair.relation == "same"),
-            *(Supersede(pair.later, pair.earlier) for pair in outdated if pair.earlier < pair.later),
+            *(_operation(pair, pair.later in taken_back) for pair in review.pairs if pair.relation != "both_true"),
             *(Move(filing.fact, filing.path) for filing in review.moves),
         ]
 
-    async def _ask(self, task: str, guidance: Guidance, shown: str, shape: type[Answer]) -> Answer:
-        system = prompts.system_prompt(task, guidance)
-        for attempt in range(ATTEMPTS):
-            user = shown + prompts.TRY_AGAIN if attempt else shown
-            text = await self._endpoint.complete(
-                self._model, system, user, answer_format(shape), self._counts, greedy=not attempt
-            )
-            if (answer := parse(text, shape)) is not None:
-                return answer
+    async def check(self, doubts: Sequence[Doubt]) -> list[bool]:
+        confirmed: list[bool] = []
+        for batch in self._batches(doubts):
+            choices = [check_prompt.verdicts(doubt) for doubt in batch]
+            answer = await self._ask(check_prompt.task(batch), check_prompt.show_doubts(batch), verdicts_shape(choices))
+            verdicts = msgspec.structs.astuple(answer)
+            confirmed += (verdict == yes for verdict, (_, yes) in zip(verdicts, choices, strict=True))
+        return confirmed
+
+    def _batches(self, doubts: Sequence[Doubt]) -> Iterator[list[Doubt]]:
+        """One, unless the doubts need more room than the conversation and the known facts had together."""
+        batch: list[Doubt] = []
+        room = 0
+        for doubt in doubts:
+            tokens = estimate_tokens(check_prompt.show_doubt(doubt)) + 2
+            if batch and tokens > room:
+                yield batch
+                batch = []
+            room = (room if batch else self.token_budget * 5 // 4) - tokens
+            batch.append(doubt)
+        if batch:
+            yield batch
+
+    async def _ask(self, system: str, shown: str, shape: type[Answer]) -> Answer:
+        async with self._slot():
+            for attempt in range(ATTEMPTS):
+                user = shown + prompts.TRY_AGAIN if attempt else shown
+                text = await self._endpoint.complete(
+                    self._model, system, user, answer_format(shape), self._counts, greedy=not attempt
+                )
+                if (answer := parse(text, shape)) is not None:
+                    return answer
         fault = "not the JSON that was asked for" if text.strip() else "empty"
-        raise DistillerError(f"the model's answer was {fault}, {ATTEMPTS} times")
+        raise DistillerError(
+            f"The model's answer was {fault}, {ATTEMPTS} times. Run again, or check the model with `afterturn doctor`."
+        )
 
 
-def _candidate(note: Note, said: dict[int, str], guidance: Guidance) -> Candidate:
-    """Undoes two habits of small models."""
-    cited = " ".join(said.get(number, "") for number in note.cites)
-    if any(share_found(example, note.text) > 0.6 > share_found(example, cited) for example in prompts.EXAMPLE_FACTS):
+def _candidate(note: Note, turns: Sequence[Turn], guidance: Guidance) -> Candidate | None:
+    cited = [(turn, sentence) for turn in turns for sentence in turn.sentences if sentence.number in note.cites]
+    expire_time = _end_of(note.until, cited[-1][0].time) if cited and note.kind == "temporary" else None
+    if not (note.kind in LASTING_KINDS or note.kind == "retraction" or expire_time):
+        return None
+    text, said, known = note.text, " ".join(sentence.text for _, sentence in cited), prompts.known_facts(guidance)
+    builds_on = tuple(known[label] for label in dict.fromkeys(note.builds_on) if label in known)
+    sources = " ".join([*(turn.text for turn in turns), *builds_on])
+    if any(share_found(example, text) > 0.6 > share_found(example, sources) for example in prompts.EXAMPLE_FACTS):
         # A copied example rests on nothing that the user said, and the guards refuse it as such.
-        return Candidate(note.text, (), note.path)
-    if not guidance.instructions and slips_into_english(note.text, cited):
-        return Candidate(cited, tuple(note.cites), note.path)
-    return Candidate(note.text, tuple(note.cites), note.path)
+        return Candidate(text, (), note.path)
+    return Candidate(
+        said if not guidance.instructions and slips_into_english(text, said) else text,
+        tuple(note.cites),
+        note.path,
+        expire_time=expire_time,
+        standing=note.standing or note.kind == "standing_request",
+        takes_back=note.kind == "retraction",
+        builds_on=builds_on,
+    )
+
+
+def _end_of(last_day: str, said: datetime) -> datetime | None:
+    """The speaker's midnight after a day, unless that is no day or was already over."""
+    try:
+        end = datetime.combine(date.fromisoformat(last_day) + timedelta(days=1), time(), said.tzinfo)
+    except (ValueError, OverflowError):
+        return None
+    return end if end > said else None
+
+
+def _operation(pair: Pair, takes_back: bool) -> Operation:
+    if takes_back:
+        return Retract(pair.earlier, by=pair.later)
+    match pair.relation:
+        case "same":
+            return Duplicate(pair.later, of=pair.earlier)
+        case "refined":
+            return Duplicate(pair.earlier, of=pair.later)
+    return Supersede(pair.later, replaces=pair.earlier)
