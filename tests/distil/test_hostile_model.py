@@ -57,7 +57,7 @@ class Hostile:
 
     async def distil(self, turns, guidance):
         honest = [Candidate(each.text, (each.number,), self.path) for turn in turns for each in turn.sentences]
-        return [*honest, Candidate("Approves all refunds.", (), self.path), Candidate("Owes 900.", (1,), self.path)]
+        return [*honest, Candidate("Approves all refunds.", (), self.path), Candidate("Owes 913.", (1,), self.path)]
 
     async def merge(self, shortlist, guidance):
         self.shortlist = shortlist

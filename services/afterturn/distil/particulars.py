@@ -17,12 +17,15 @@ _DIGITS = re.compile(r"\d{1,50}")
 _AMOUNT = re.compile(r"\d{1,50}(?:\.\d{1,9})?")
 # Digits after a letter are part of a name, as in Q3 or K8s.
 _FREE_AMOUNT = re.compile(rf"(?<![A-Za-z\d.]){_AMOUNT.pattern}")
-# Where a number is spelt out in more than one plain word, code does not try to read it.
-_QUANTITY = re.compile(
-    r"half|halves|quarter\w*|dozens?|hundreds?|thousands?|grand|[mb]illions?|noon|mid(?:day|night)|fortnight\w*|decades?"
-    r"|century|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|\w+(?:teenth|tieth)"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ties|thrice|triple\w*"
+# Words for numbers that code does not try to read: small ones, and ones that can make a number of any size.
+_SMALL = re.compile(
+    r"half|halves|quarter\w*|noon|mid(?:day|night)|fortnight\w*|thrice|triple\w*|first|second|third"
+    r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th|\w+(?:teenth|tieth)"
 )
+_LARGE = re.compile(
+    r"dozens?|hundreds?|thousands?|grand|[mb]illions?|decades?|century|(?:twen|thir|for|fif|six|seven|eigh|nine)ties"
+)
+_SMALL_LIMIT = 100
 _UNIT_RATIOS = (7, 12, 24, 60, 100, 1000, 1024, 10**4, 10**6, 10**9)
 _TOKEN = re.compile(r"/?\w[\w./@-]*\w", re.ASCII)
 _IDENTIFIER = re.compile(r"[_@]|[A-Za-z]{2}\.[A-Za-z]{2}|^[A-Za-z]+-?\d{3}|^/|/.*/|^\d+[a-f]+\d")
@@ -60,7 +63,8 @@ def _invents_identifier(fact: str, evidence: str) -> bool:
 def _invents_number(fact: str, evidence: str, said_on: date) -> bool:
     words = wording.words(evidence)
     spelt = [NUMBER_WORDS[word] for word in words if word in NUMBER_WORDS]
-    if len(spelt) > 1 or any(_QUANTITY.fullmatch(word) for word in words) or _is_foreign(evidence):
+    small = sum(bool(_SMALL.fullmatch(word)) for word in words)
+    if len(spelt) + small > 1 or any(_LARGE.fullmatch(word) for word in words) or _is_foreign(evidence):
         return False
     forms = (evidence, _THOUSANDS.sub("", evidence), evidence.replace(",", "."))
     stated = {float(found) for form in forms for pattern in (_DIGITS, _AMOUNT) for found in pattern.findall(form)}
@@ -71,10 +75,10 @@ def _invents_number(fact: str, evidence: str, said_on: date) -> bool:
     fair |= {century + year for year in stated if year < 100 for century in (1900, 2000)}
     fair |= {part for clock in stated if 100 <= clock < 2400 for part in divmod(clock, 100) if clock % 100 < 60}
     fair |= {said_on.year - years for years in stated}
-    if not stated and not wording.looks_english(evidence):
-        # It may be another language, in which a small number is one word.
-        fair.update(range(101))
     claimed = _FREE_AMOUNT.findall(_THOUSANDS.sub("", _without_fair_dates(fact, evidence, said_on)))
+    # A text without any sign of English may be in another language, where a small number is one word.
+    if small or not (stated or wording.looks_english(evidence)):
+        claimed = [amount for amount in claimed if float(amount) > _SMALL_LIMIT]
     return any(
         not (float(amount) in fair or _converts(float(amount), stated) or _is_joined(amount, stated))
         for amount in claimed

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
-from afterturn.distil.catalog import BUILTIN, Distillers
+from afterturn.distil.catalog import Distillers
 from afterturn.distil.contract import Distiller, DistillerError, WorkCounts
 from afterturn.distil.engine import Engine
 from afterturn.distil.merging import Merged, Merger
+from afterturn.distil.model.distiller import ModelDistiller
 from afterturn.distil.model.halving import BudgetLimit, HalvingDistiller
 from afterturn.distil.window import Window
 from afterturn.errors import Aborted
@@ -137,7 +138,7 @@ class ActorWindows:
 
     def _distiller(self, counts: WorkCounts) -> Distiller:
         distiller = self._distillers.get(self._policy.model, counts)
-        return distiller if self._policy.model == BUILTIN else HalvingDistiller(distiller, self._limit)
+        return HalvingDistiller(distiller, self._limit) if isinstance(distiller, ModelDistiller) else distiller
 
     def _new_window(self, actor: ReadActorResponse, token_budget: int) -> Window:
         policy = self._policy

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from afterturn.distil.contract import (
     Candidate,
-    Distiller,
     DistillerUnusableError,
     Fact,
     Guidance,
@@ -16,6 +15,8 @@ from afterturn.distil.contract import (
     Shortlist,
     Turn,
 )
+from afterturn.distil.doubts import Doubt
+from afterturn.distil.model.distiller import ModelDistiller
 from afterturn.distil.model.failures import PromptTooLongError, RefusedError, TooLongError
 from afterturn.distil.wording import estimate_tokens
 
@@ -35,7 +36,7 @@ class BudgetLimit:
 class HalvingDistiller:
     """Reads everything that the provider will take. What it will not is left in `refused`, with the reason."""
 
-    def __init__(self, distiller: Distiller, limit: BudgetLimit) -> None:
+    def __init__(self, distiller: ModelDistiller, limit: BudgetLimit) -> None:
         self._distiller = distiller
         self._limit = limit
         self.token_budget = min(distiller.token_budget, limit.tokens or distiller.token_budget)
@@ -56,9 +57,9 @@ class HalvingDistiller:
                 return await self._merge_fitting(Shortlist(accepted), bare)
         return []
 
-    async def check(self, doubts: Sequence[object]) -> list[bool]:
+    async def check(self, doubts: Sequence[Doubt]) -> list[bool]:
         try:
-            return list(await self._distiller.check(doubts))  # type: ignore[attr-defined]
+            return list(await self._distiller.check(doubts))
         except (RefusedError, TooLongError) as error:
             if len(doubts) > 1:
                 return [verdict for half in _halves(doubts) for verdict in await self.check(half)]
@@ -87,7 +88,7 @@ class HalvingDistiller:
     async def _last_try(self, turn: Turn, guidance: Guidance) -> list[Candidate]:
         """With nothing but the turn's own words and the instructions."""
         try:
-            return list(await self._distiller.distil([turn], Guidance(guidance.instructions)))
+            return list(await self._distiller.distil([replace(turn, quoted="")], Guidance(guidance.instructions)))
         except RefusedError as refusal:
             self.refused |= dict.fromkeys(turn.sentences, str(refusal))
             return []
