@@ -1,4 +1,4 @@
-"""A run's life: started, planned, ended, and perhaps reopened to be applied or reverted."""
+"""A run's life: started, ended, and perhaps reopened to be applied or reverted."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -6,10 +6,9 @@ from datetime import datetime, timedelta
 import asyncpg
 
 from afterturn.db.database import Database, Row
-from afterturn.pipelines.queries.backlog import due_actors
 from afterturn.pipelines.records import ACTOR_COUNTERS, WORK_COUNTERS, Run, policy_to_json
 from afterturn.telemetry import tracing
-from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest
+from afterturn.v1.pipelines_pb2 import DreamerPolicy, RunMemoryPipelineRequest
 
 # What `Run.of` reads, from `run` and `pipeline`.
 COLUMNS = f"""
@@ -21,7 +20,7 @@ COLUMNS = f"""
     pipeline.session_store, pipeline.session_store_uid, pipeline.memory_store, pipeline.memory_store_uid"""
 WITH_PIPELINE = "JOIN pipelines.pipelines AS pipeline ON pipeline.uid = run.pipeline_uid"
 _SELECT = f"SELECT {COLUMNS} FROM pipelines.runs AS run {WITH_PIPELINE}"
-_THIS_ROUND = "id = $1 AND round = $2 AND state = 'RUNNING'"
+THIS_ROUND = "id = $1 AND round = $2 AND state = 'RUNNING'"
 
 
 def _run(row: Row | None) -> Run | None:
@@ -75,7 +74,7 @@ async def close_to_joiners(db: Database, run: Run) -> Run | None:
     row = await db.fetchrow(
         f"""WITH run AS (
                 UPDATE pipelines.runs AS this SET joinable = false
-                WHERE {_THIS_ROUND} AND NOT EXISTS (
+                WHERE {THIS_ROUND} AND NOT EXISTS (
                     SELECT FROM pipelines.runs
                     WHERE (pipeline_uid, only_actor) = (this.pipeline_uid, this.only_actor)
                       AND state = 'RUNNING' AND id < this.id)
@@ -125,7 +124,7 @@ async def in_progress(db: Database, pipeline_uid: int) -> Run | None:
 
 
 async def note_model_trouble(db: Database, run: Run, trouble: str) -> None:
-    query = f"UPDATE pipelines.runs SET model_trouble = $3 WHERE {_THIS_ROUND} AND model_trouble <> $3"
+    query = f"UPDATE pipelines.runs SET model_trouble = $3 WHERE {THIS_ROUND} AND model_trouble <> $3"
     await db.execute(query, run.id, run.round, trouble)
 
 
@@ -134,77 +133,13 @@ async def page(db: Database, pipeline_uid: int, before_id: int, limit: int) -> l
     return [Run.of(row) for row in await db.fetch(query, pipeline_uid, before_id, limit)]
 
 
-async def plan_distil(db: Database, run: Run, notices: Sequence[str]) -> int:
-    """Chooses the run's actors from the backlog, and returns how many."""
-    pipeline = "(SELECT pipeline_uid FROM run)"
-    if run.resource.trigger == DreamerPolicy.ALWAYS_ON:
-        candidates = due_actors(pipeline, "(SELECT policy FROM run)")
-    else:
-        unread = "true" if run.resource.from_start else "last_seq > read_seq"
-        if run.resource.actor_id:
-            unread += " AND actor_id = (SELECT only_actor FROM run)"
-        candidates = f"SELECT DISTINCT actor_id FROM pipelines.backlog WHERE pipeline_uid = {pipeline} AND {unread}"
-    chosen = await db.fetchval(
-        f"""WITH run AS (
-                SELECT pipeline_uid, policy, only_actor, actor_ids FROM pipelines.runs
-                WHERE {_THIS_ROUND} AND NOT planned FOR NO KEY UPDATE
-            ), chosen AS (
-                INSERT INTO pipelines.run_actors (run_id, actor_id)
-                SELECT $1, actor_id FROM ({candidates}) AS candidate
-                WHERE (SELECT actor_ids = '{{}}' FROM run) OR actor_id IN (SELECT unnest(actor_ids) FROM run)
-                RETURNING actor_id
-            )
-            UPDATE pipelines.runs SET planned = true, notices = $3, actors_total = (SELECT count(*) FROM chosen)
-            FROM run WHERE id = $1 RETURNING actors_total""",
-        run.id,
-        run.round,
-        notices,
-    )
-    return int(chosen or 0)
-
-
-async def refresh_statistics(db: Database) -> None:
-    """Without statistics on a large new run's rows, the planner expects few, and scans them all for each actor."""
-    await db.execute("ANALYZE (SKIP_LOCKED) pipelines.run_actors, pipelines.backlog")
-
-
-async def plan_replay(db: Database, run: Run) -> None:
-    """Makes pending again the actors that have something to apply, or to revert."""
-    if run.resource.phase == PipelineRun.APPLY:
-        concerned = "(actor.round > 1 OR actor.state IN ('SUCCEEDED', 'SKIPPED'))"
-    else:
-        # One that a cancellation overtook may have committed more than is counted.
-        concerned = "(actor.state = 'PENDING' OR entries_added + entries_updated + entries_deleted > 0)"
-    await db.execute(
-        f"""WITH run AS (
-                SELECT id FROM pipelines.runs WHERE {_THIS_ROUND} AND NOT planned FOR NO KEY UPDATE
-            ), actors AS (
-                UPDATE pipelines.run_actors AS actor
-                SET state = CASE WHEN {concerned} THEN 'PENDING' WHEN state = 'PENDING' THEN 'DEFERRED' ELSE state END,
-                    error = CASE WHEN {concerned} THEN '' ELSE error END,
-                    round = CASE WHEN {concerned} THEN $2 ELSE round END
-                FROM run WHERE run_id = run.id RETURNING state
-            )
-            UPDATE pipelines.runs
-            SET planned = true, (actors_succeeded, actors_failed, actors_skipped, actors_deferred) = (
-                SELECT count(*) FILTER (WHERE state = 'SUCCEEDED'),
-                       count(*) FILTER (WHERE state IN ('FAILED', 'CONFLICT')),
-                       count(*) FILTER (WHERE state IN ('SKIPPED', 'DEFERRED')),
-                       count(*) FILTER (WHERE state = 'DEFERRED')
-                FROM actors)
-            FROM run WHERE runs.id = run.id""",
-        run.id,
-        run.round,
-    )
-
-
 async def end(db: Database, run: Run, state: str, error: str = "", notices: Sequence[str] = ()) -> bool:
     """False if it had already ended. Actors that failed back off, as do those that a failed run left undone."""
     ended = await db.fetchval(
         f"""WITH ended AS (
                 UPDATE pipelines.runs
                 SET state = $3, error = $4, notices = notices || $5::text[], model_trouble = '', end_time = now()
-                WHERE {_THIS_ROUND} RETURNING id, pipeline_uid, phase = 'DISTIL' AND NOT dry_run AS wrote
+                WHERE {THIS_ROUND} RETURNING id, pipeline_uid, phase = 'DISTIL' AND NOT dry_run AS wrote
             ), outcomes AS NOT MATERIALIZED (
                 SELECT pipeline_uid, actor_id, state FROM ended JOIN pipelines.run_actors ON run_id = id WHERE wrote
             ), recovered AS (

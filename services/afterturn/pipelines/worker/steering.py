@@ -10,7 +10,7 @@ from afterturn.distil.contract import WorkCounts
 from afterturn.pipelines import notices, store_clients
 from afterturn.pipelines.ending import end_run, finish_run
 from afterturn.pipelines.jobs import Entrypoint, JobQueue, RunJob
-from afterturn.pipelines.queries import actors, runs
+from afterturn.pipelines.queries import actors, planning, runs
 from afterturn.pipelines.records import Run
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker import error_texts
@@ -74,17 +74,17 @@ class Steering:
             await refresh_backlog(self._db, feed, run.stores.pipeline_uid)
             ignored = run.policy.instructions and run.policy.model == BUILTIN
             if (
-                await runs.plan_distil(self._db, run, [notices.INSTRUCTIONS_IGNORED] if ignored else [])
+                await planning.plan_distil(self._db, run, [notices.INSTRUCTIONS_IGNORED] if ignored else [])
                 >= _ACTORS_WORTH_AN_ANALYZE
             ):
-                await runs.refresh_statistics(self._db)
+                await planning.refresh_statistics(self._db)
             # A model without an endpoint fails the run even when nobody has anything new.
             self._distillers.get(run.policy.model, WorkCounts())
         else:
             if run.resource.phase == PipelineRun.REVERT:
                 # A job that outlived a failed run must not write behind the revert.
                 await store_clients.close_run(self._router, run.ledger_run)
-            await runs.plan_replay(self._db, run)
+            await planning.plan_replay(self._db, run)
         await store_clients.Ledger(self._router, run.ledger_run, run.stores.principal_uid).check_access()
 
     async def _advance(self, run: Run, *, just_begun: bool) -> bool:
