@@ -89,7 +89,7 @@ async def langgraph_turn(setup, text, window=None, prebuilt=False, blocking=Fals
         node = setup.hook(langgraph.with_context, limit=window) | Model() | (lambda reply: {"messages": reply})
         graph = StateGraph(MessagesState).add_node("agent", node).add_edge(START, "agent").compile(saver)
     invoke = partial(asyncio.to_thread, graph.invoke) if blocking else graph.ainvoke
-    await invoke({"messages": text}, {"configurable": {"thread_id": "a/b", "actor_id": "a"}}, durability="sync")
+    await invoke({"messages": text}, {"configurable": {"thread_id": "a/b", "actor_id": "a"}})
     return seen
 
 
@@ -131,7 +131,7 @@ async def test_what_left_the_window_comes_back_and_is_not_stored(setup, turn):
     await indexed(setup.client, setup.sessions, "a")
     first, context, latest = await turn(setup, QUESTION, WINDOW)
     assert (first, latest) == (RECENT, QUESTION)
-    assert FACT in context and OLD in context and QUESTION not in context
+    assert FACT in context and OLD in context and RECENT not in context and QUESTION not in context
     assert b"turquoise" not in await setup.stored()
 
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import httpx2
 import mcp
 import pytest
+from aiohttp import web
 from mcp.client.streamable_http import streamable_http_client
 
 from afterturn import errors
@@ -115,6 +116,13 @@ async def test_a_fact_that_was_shown_with_its_conversation_is_forgotten_there_to
     (line,) = [line for line in (await call("recall", searchable, query="Ghent")).splitlines() if "Ghent" in line]
     assert "Forgotten" in await call("forget", searchable, fact=line)
     assert await call("recall", searchable, query="Ghent") == "Nothing is remembered."
+
+
+async def test_recall_answers_while_the_recall_role_is_out_of_reach(relay, relayed_client, memory):
+    await relayed_client.create_fact(memory, "Keeps bees", actor_id="a")
+    relay.faults.extend(web.Response(status=503) for _ in range(2))
+    recall = langgraph.memory_tools(relayed_client, memory, "a")[0]
+    assert await recall.ainvoke({"query": "bees"}) == "/notes.md\nKeeps bees"
 
 
 async def test_without_a_context_recall_shows_entries_around_the_match(client, sessions, memory, call):

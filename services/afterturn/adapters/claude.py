@@ -145,17 +145,18 @@ def context_hook(
         raise SetupError(f"max_tokens can be {_MOST_CONTEXT_TOKENS} at most: Claude Code cuts a longer hook's text")
     context = TurnContext(client, memory_store, session_store, **options)
 
-    async def visible_items(session_id: str) -> int:
+    async def hidden_items(session_id: str) -> int:
         """The model sees only a summary of what came before the last compaction."""
         items = await SessionLog(client, session_store or "", unparsed).read(session_id)
         boundaries = (index for index, item in enumerate(items) if _BOUNDARY in bytes(item.raw))
-        return len(items) - max(boundaries, default=0)
+        return max(boundaries, default=0)
 
     async def add_context(event: Any, tool_use_id: str | None, hook_context: object) -> sdk.HookJSONOutput:
         # Not from `cwd`, which follows the agent's shell.
         project_key = Path(event["transcript_path"]).parent.name
         session_id = _main_id(actor_id, {"project_key": project_key, "session_id": event["session_id"]})
-        if not (text := await context.text(actor_id, event["prompt"], session_id, partial(visible_items, session_id))):
+        hidden = partial(hidden_items, session_id)
+        if not (text := await context.text(actor_id, event["prompt"], session_id, count_hidden=hidden)):
             return {}
         return {"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": _CONTEXT_LABEL + text}}
 

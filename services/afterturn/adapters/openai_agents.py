@@ -125,7 +125,7 @@ def context_filter(
         asked = max((index for index, item in enumerate(items) if item.get("role") == "user"), default=None)
         query = "" if asked is None else _text_of(items[asked].get("content"))
         # Each item of the input is one item of the session.
-        if text := await context.text(actor_id, query, stored_id, len(items)):
+        if text := await context.text(actor_id, query, stored_id, visible_items=len(items)):
             items = [*items[: asked or 0], {"role": "user", "content": text}, *items[asked or 0 :]]
         return ModelInputData(items, data.model_data.instructions)
 

@@ -35,16 +35,23 @@ class TurnContext:
         self._options = options
 
     async def text(
-        self, actor_id: str, query: str, session_id: str | None, visible_items: int | Callable[[], Awaitable[int]]
+        self,
+        actor_id: str,
+        query: str,
+        session_id: str | None,
+        *,
+        visible_items: int | None = None,
+        count_hidden: Callable[[], Awaitable[int]] | None = None,
     ) -> str:
-        """Empty if nothing is known or no answer comes. `visible_items` counts stored items, bookkeeping included."""
+        """Empty if nothing is known or no answer comes.
+
+        The model sees the session's last `visible_items`, or all but its first `count_hidden()`. Both count stored
+        items, bookkeeping included.
+        """
         seconds = self._options.get("timeout", _SECONDS)
         session_id = session_id if self._session_store else None
         try:
             async with asyncio.timeout(seconds):
-                visible = None
-                if session_id:
-                    visible = visible_items if isinstance(visible_items, int) else await visible_items()
                 context = await self._client.context(
                     query.replace("\0", " ").encode(errors="replace").decode(),
                     actor_id=actor_id,
@@ -53,7 +60,8 @@ class TurnContext:
                     max_tokens=self._options.get("max_tokens"),
                     shared_actor_ids=self._options.get("shared_actor_ids", ()),
                     session_id=session_id,
-                    visible_items=visible,
+                    visible_items=visible_items if session_id else None,
+                    hidden_items=await count_hidden() if session_id and count_hidden else None,
                     # Enough to replace a connection that has gone stale.
                     retries=1,
                 )

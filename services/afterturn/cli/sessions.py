@@ -171,6 +171,8 @@ def extract(
     for entry in [] if as_json else extraction.entries:
         output.say(entry.path, "bold")
         output.say(entry.content + "\n")
+    for item in [] if as_json else extraction.refused_items:
+        output.say(f"Item {item.item_id} was refused: {item.reason}", "yellow")
     entries = output.counted(len(extraction.entries), "entry", "entries")
     output.done(extraction, as_json, f"Would write {entries}." if dry_run else f"Wrote {entries}.")
 

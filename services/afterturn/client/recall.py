@@ -21,13 +21,15 @@ class RecallCalls(Calls):
         shared_actor_ids: Sequence[str] = (),
         session_id: str | None = None,
         visible_items: int | None = None,
+        hidden_items: int | None = None,
         start_time: datetime | None = None,
         end_time: datetime | None = None,
         retries: int | None = None,
     ) -> Context:
         """The facts and earlier messages that bear on `query`, usually the user's latest message, ready for a prompt.
 
-        Of the session under way, `session_id`, the last `visible_items` items are left out, by default all.
+        Of the session under way, `session_id`, the last `visible_items` items are left out, by default all. If it may
+        grow meanwhile, give `hidden_items` instead: how many of its first items the agent does not see.
         `retries` takes the place of the client's own, for a caller who would rather go on without.
         """
         body = {
@@ -39,6 +41,7 @@ class RecallCalls(Calls):
             "shared_actor_ids": shared_actor_ids,
             "session_id": session_id,
             "visible_items": visible_items,
+            "hidden_items": hidden_items,
             **_period(start_time, end_time),
         }
         return await self._call("POST", "context:build", Context, body, repeatable=True, retries=retries)

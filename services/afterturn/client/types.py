@@ -233,6 +233,7 @@ class FoundMessages(Record, frozen=True):
 class Extraction(Record, frozen=True):
     name: str = ""
     entries: list[Entry] = []
+    refused_items: list["RefusedItem"] = []
 
 
 class DreamerPolicy(Record, frozen=True):

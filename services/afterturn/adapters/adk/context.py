@@ -31,7 +31,7 @@ def context_callback(
         session, contents = callback_context.session, llm_request.contents
         stored_id = conversation_id(session.app_name, session.user_id, session.id)
         query, actor = _text_of(callback_context.user_content), session.user_id if actor_id is None else actor_id
-        if text := await context.text(actor, query, stored_id, _visible(session.events)):
+        if text := await context.text(actor, query, stored_id, visible_items=_visible(session.events)):
             said = (index for index, content in enumerate(contents) if content.role == "user" and _text_of(content))
             contents.insert(max(said, default=0), types.Content(role="user", parts=[types.Part(text=text)]))
 

@@ -37,12 +37,12 @@ def with_context(
     """
     context = TurnContext(client, memory_store, session_store, **options)
 
-    async def visible_items(session_id: str, messages: list[BaseMessage]) -> int:
-        """Checkpoints lie between a thread's messages, so count from the first message that the model gets."""
+    async def hidden_items(session_id: str, messages: list[BaseMessage]) -> int:
+        """Those before the first message that the model gets. Checkpoints are still being appended meanwhile."""
         records = await SessionLog(client, session_store or "", parse).read(session_id)
         keys = {message_key(message, index) for index, message in enumerate(messages) if message.type != "system"}
         found = (index for index, record in enumerate(records) if isinstance(record, str) and record in keys)
-        return len(records) - next(found, len(records))
+        return next(found, len(records))
 
     async def add_context(given: Messages, config: RunnableConfig) -> list[BaseMessage]:
         settings = config.get("configurable", {})
@@ -52,7 +52,8 @@ def with_context(
         asked = max((index for index, message in enumerate(messages) if message.type == "human"), default=None)
         query = "" if asked is None else str(messages[asked].text)
         session_id = session_id_for(str(settings["thread_id"])) if "thread_id" in settings else ""
-        if text := await context.text(str(actor), query, session_id, partial(visible_items, session_id, messages)):
+        hidden = partial(hidden_items, session_id, messages)
+        if text := await context.text(str(actor), query, session_id, count_hidden=hidden):
             messages.insert(len(messages) if asked is None else asked, HumanMessage(text))
         return messages
 
