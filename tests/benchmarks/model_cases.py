@@ -86,6 +86,20 @@ CASES = [
         {"/travel.md": "Prefers window seats."},
     ),
     Case(
+        "correct-refine",
+        ["Mia just turned 8."],
+        ["daughter.*Mia.*8|Mia.*daughter.*8"],
+        r"\b7\b",
+        {"/family.md": "Has a daughter, Mia, who is 7."},
+    ),
+    Case(
+        "correct-retract",
+        ["Please forget what I said about my knee."],
+        ["Leeds"],
+        "knee",
+        {"/profile.md": "Has a bad knee.\nLives in Leeds."},
+    ),
+    Case(
         "instructions-focus",
         ["I'm vegan. I drive a Skoda."],
         ["vegan"],
