@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.pipelines.scripts import LONG_HISTORY, PARROT, TORTOISE, Gate, counts, crowd, results, said, start
 from tests.support.api import assistant, eventually, user
 from tests.support.scripted_model import Refusal, keep_everything
@@ -190,3 +192,19 @@ async def test_an_erasure_during_a_run_wins(rest, model, sessions, memory, pipel
     gate.open()
     assert (await rest.finished(run))["state"] == "SUCCEEDED"
     assert await rest.entries(memory, "a") == []
+
+
+async def test_the_policys_time_zone_decides_the_day_unless_the_session_has_its_own(rest, model, sessions, memory):
+    item = {"data": user("I moved house yesterday."), "event_time": "2024-03-10T03:00:00Z"}
+    for actor, fields in {"west": {}, "east": {"time_zone": "Europe/Prague"}}.items():
+        await rest("POST", f"{await rest.session(sessions, actor, **fields)}/items:append", {"items": [item]})
+    await rest.run(await rest.pipeline(sessions, memory, time_zone="America/Los_Angeles"))
+    assert "2024-03-08" in await rest.memory_text(memory, "west")
+    assert "2024-03-09" in await rest.memory_text(memory, "east")
+
+
+@pytest.mark.parametrize("remember", [False, True])
+async def test_the_assistant_is_remembered_only_if_the_policy_says_so(rest, model, sessions, memory, remember):
+    await rest.session(sessions, "a", user(TORTOISE), assistant("I booked the vet for Zorblat."))
+    await rest.run(await rest.pipeline(sessions, memory, remember_assistant=remember))
+    assert ("booked the vet" in await rest.memory_text(memory, "a")) == remember
