@@ -21,7 +21,7 @@ from afterturn.rpc.times import to_timestamp
 from afterturn.v1 import access_pb2 as pb
 
 _MAX_TTL = timedelta(days=36_525)
-_EXCHANGED_TTL = timedelta(hours=1)
+_EXCHANGED_TTL = _ACTOR_TTL = timedelta(hours=1)
 
 
 class PrincipalHandlers:
@@ -64,7 +64,7 @@ class PrincipalHandlers:
         (name,) = names.parse(request.parent, "principals")
         secret = tokens.new_secret()
         if row := await queries.create_token(self._db, name, secret, _ttl(request)):
-            return _token(request.parent, row, secret)
+            return _token(f"{request.parent}/tokens", row, secret)
         raise _missing(request.parent)
 
     async def ExchangeToken(self, request: pb.ExchangeTokenRequest, call: Call) -> pb.Token:
@@ -72,7 +72,7 @@ class PrincipalHandlers:
             raise Unauthenticated("The token belongs to another principal than the one named.")
         shown, secret = tokens.bearer(call.credentials.authorization), tokens.new_secret()
         if row := await queries.exchange_token(self._db, shown, secret, _EXCHANGED_TTL):
-            return _token(f"principals/{call.principal.name}", row, secret)
+            return _token(f"principals/{call.principal.name}/tokens", row, secret)
         raise Unauthenticated("Only a token that an admin created can be exchanged.")
 
     async def ListTokens(self, request: pb.ListTokensRequest, call: Call) -> pb.ListTokensResponse:
@@ -80,13 +80,30 @@ class PrincipalHandlers:
         uid = (await self._find(request.parent))["uid"]
         page = Page(request, ("tokens", uid), (0,))
         rows = await queries.list_tokens(self._db, uid, page.after[0], page.limit)
-        found = page.fill(rows, lambda row: _token(request.parent, row), lambda row: (row["uid"],))
+        found = page.fill(rows, lambda row: _token(f"{request.parent}/tokens", row), lambda row: (row["uid"],))
         return pb.ListTokensResponse(tokens=found, next_page_token=page.next_token)
 
     async def DeleteToken(self, request: pb.DeleteTokenRequest, call: Call) -> Empty:
         _require_admin(call)
         name, token_id = names.parse(request.name, "principals", "tokens")
         if not await queries.delete_token(self._db, name, token_id):
+            raise _missing(request.name)
+        return Empty()
+
+    async def CreateActorToken(self, request: pb.CreateActorTokenRequest, call: Call) -> pb.Token:
+        for store in request.stores:
+            holds_memory = store.startswith(names.MEMORY_STORES)
+            names.parse(store, names.MEMORY_STORES if holds_memory else names.SESSION_STORES)
+        maker, secret, ttl = call.principal, tokens.new_secret(tokens.ACTOR_PREFIX), _ttl(request)
+        ttl = _ACTOR_TTL if ttl is None else ttl
+        made_with = maker.jwt_expire_time or tokens.bearer(call.credentials.authorization)
+        if row := await queries.create_actor_token(self._db, maker.uid, made_with, secret, ttl, request):
+            return _token(names.ACTOR_TOKENS, row, secret)
+        raise Unauthenticated(f"principals/{maker.name} has just been deleted.")
+
+    async def DeleteActorToken(self, request: pb.DeleteActorTokenRequest, call: Call) -> Empty:
+        (token_id,) = names.parse(request.name, names.ACTOR_TOKENS)
+        if not await queries.delete_actor_token(self._db, token_id, None if call.principal.admin else call.principal.uid):
             raise _missing(request.name)
         return Empty()
 
@@ -106,12 +123,12 @@ def _missing(name: str) -> NotFound:
     return NotFound(f"{name} does not exist.")
 
 
-def _ttl(request: pb.CreateTokenRequest) -> timedelta | None:
+def _ttl(request: pb.CreateTokenRequest | pb.CreateActorTokenRequest) -> timedelta | None:
     if not request.HasField("ttl"):
         return None
     seconds = request.ttl.seconds + request.ttl.nanos / 1e9
     if not 0 < seconds <= _MAX_TTL.total_seconds():
-        raise InvalidArgument("ttl must be positive and at most 100 years. Leave it out for a token that lasts.")
+        raise InvalidArgument("ttl must be positive and at most 100 years, or left out.")
     return timedelta(seconds=seconds)
 
 
@@ -121,9 +138,9 @@ def _principal(row: Row) -> pb.Principal:
     )
 
 
-def _token(parent: str, row: Row, secret: str = "") -> pb.Token:
+def _token(collection: str, row: Row, secret: str = "") -> pb.Token:
     return pb.Token(
-        name=f"{parent}/tokens/{row['token_id']}",
+        name=f"{collection}/{row['token_id']}",
         token=secret,
         create_time=to_timestamp(row["create_time"]),
         expire_time=to_timestamp(row["expire_time"]),

@@ -6,6 +6,7 @@ import math
 import ssl
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 import aiohttp
@@ -21,6 +22,8 @@ ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES
 CLOCK_SKEW_SECONDS = 10
 KEYS_MAX_AGE_SECONDS = 300
 MIN_SECONDS_BETWEEN_FETCHES = 10
+# In seconds since 1970. A datetime cannot hold every number.
+_LATEST_EXPIRY = 2**35
 
 
 class OidcVerifier:
@@ -35,8 +38,8 @@ class OidcVerifier:
         self._fetch_time = -math.inf
         self._fetching = asyncio.Lock()
 
-    async def principal_name(self, token: str) -> str:
-        """Whom the token names, once its signature, issuer, audience and expiry are checked."""
+    async def verify(self, token: str) -> tuple[str, datetime]:
+        """The principal or actor that the token names, and when it ends, once its signature, issuer, audience and expiry are checked."""
         try:
             claims = jwt.decode(
                 token,
@@ -49,12 +52,12 @@ class OidcVerifier:
             )
         except jwt.PyJWTError as error:
             raise Unauthenticated(f"The JWT is not accepted ({type(error).__name__}).") from None
-        claim = self._settings.oidc_principal_claim
+        claim = self._settings.oidc_actor_claim or self._settings.oidc_principal_claim
         if not isinstance(name := claims.get(claim), str) or not name.isprintable():
             raise Unauthenticated(f"The JWT has no text in its `{claim}` claim.")
-        if claim == "email" and claims.get("email_verified", True) is not True:
+        if claim == "email" and claims.get("email_verified") is not True:
             raise Unauthenticated("The JWT's email address is not verified.")
-        return name
+        return name, datetime.fromtimestamp(min(int(claims["exp"]), _LATEST_EXPIRY), UTC)
 
     async def _key(self, key_id: str | None) -> jwt.PyJWK:
         # An unknown key may be a new one, but made-up tokens must not make us flood the issuer.

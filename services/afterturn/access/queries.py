@@ -2,22 +2,36 @@
 
 import secrets
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from afterturn.access.tokens import digest
 from afterturn.db.database import Queryable, Row
+from afterturn.v1.access_pb2 import READ, CreateActorTokenRequest
 
 ADMIN = "admin"
 
 _DELETION = "SELECT coalesce(max(uid), 0) FROM access.deleted_principals d WHERE d.name = p.name"
 _PRINCIPAL = f"p.*, ({_DELETION}) AS name_deleted, ({_DELETION} AND d.type = p.type) AS name_and_type_deleted"
+_WORKS = """(t.expire_time IS NULL OR t.expire_time > now())
+            AND (t.parent_sha256 IS NULL OR EXISTS (SELECT FROM access.tokens WHERE sha256 = t.parent_sha256))"""
+_SWEPT_AT_ONCE = 10_000
 
 
 async def principal_by_token(db: Queryable, secret: str) -> Row | None:
     return await db.fetchrow(
         f"""SELECT {_PRINCIPAL} FROM access.tokens t JOIN access.principals p ON p.uid = t.principal_uid
-           WHERE t.sha256 = $1 AND (t.expire_time IS NULL OR t.expire_time > now())
-             AND (t.parent_sha256 IS NULL OR EXISTS (SELECT FROM access.tokens WHERE sha256 = t.parent_sha256))""",
+           WHERE t.sha256 = $1 AND {_WORKS}""",
+        digest(secret),
+    )
+
+
+async def principal_by_actor_token(db: Queryable, secret: str) -> Row | None:
+    """Its maker, and what it is limited to."""
+    return await db.fetchrow(
+        f"""SELECT {_PRINCIPAL}, a.token_id, actor_id, permission, stores, shared_actor_ids
+            FROM access.actor_tokens a JOIN access.principals p ON p.uid = a.principal_uid
+            WHERE a.sha256 = $1 AND a.expire_time > now() AND (maker_sha256 IS NULL OR EXISTS (
+                SELECT FROM access.tokens t WHERE t.sha256 = maker_sha256 AND {_WORKS}))""",
         digest(secret),
     )
 
@@ -131,3 +145,46 @@ async def delete_token(db: Queryable, principal_name: str, token_id: str) -> boo
             token_id,
         )
     )
+
+
+async def create_actor_token(
+    db: Queryable,
+    principal_uid: int,
+    made_with: str | datetime,
+    secret: str,
+    ttl: timedelta,
+    wanted: CreateActorTokenRequest,
+) -> Row | None:
+    """`made_with` is the maker's token, or the time at which its JWT expires."""
+    maker_sha256, jwt_expiry = (digest(made_with), None) if isinstance(made_with, str) else (None, made_with)
+    return await db.fetchrow(
+        """INSERT INTO access.actor_tokens
+           SELECT $1, $2, uid, $4, now(),
+                  least(now() + $5, $6, (SELECT expire_time FROM access.tokens WHERE sha256 = $4)), $7, $8, $9, $10
+           FROM access.principals WHERE uid = $3 FOR KEY SHARE RETURNING *""",
+        digest(secret),
+        secrets.token_hex(12),
+        principal_uid,
+        maker_sha256,
+        ttl,
+        jwt_expiry,
+        wanted.permission or READ,
+        wanted.actor_id,
+        list(wanted.stores),
+        list(wanted.shared_actor_ids),
+    )
+
+
+async def delete_actor_token(db: Queryable, token_id: str, maker_uid: int | None) -> bool:
+    query = """DELETE FROM access.actor_tokens WHERE token_id = $1 AND principal_uid = coalesce($2, principal_uid)
+               RETURNING true"""
+    return bool(await db.fetchval(query, token_id, maker_uid))
+
+
+async def delete_expired_actor_tokens(db: Queryable) -> None:
+    query = f"""WITH gone AS (DELETE FROM access.actor_tokens WHERE sha256 = ANY(ARRAY(
+                    SELECT sha256 FROM access.actor_tokens WHERE expire_time < now()
+                    LIMIT {_SWEPT_AT_ONCE} FOR UPDATE SKIP LOCKED)) RETURNING true)
+                SELECT count(*) FROM gone"""
+    while await db.fetchval(query) == _SWEPT_AT_ONCE:
+        pass

@@ -13,7 +13,7 @@ from afterturn.db.database import Database, Row
 from afterturn.errors import AlreadyExists, NotFound, PermissionDenied
 from afterturn.rpc import names
 from afterturn.rpc.paging import Page, PagedRequest
-from afterturn.v1.access_pb2 import WRITE, PermissionLevel, StorePermission, StorePrincipal
+from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel, StorePermission, StorePrincipal
 
 Result = TypeVar("Result")
 Resource = TypeVar("Resource", bound=Message)
@@ -73,6 +73,9 @@ class StoreCatalog:
         raise AlreadyExists(f"{self._collection}/{store_id} already exists. Use it, or choose another id.")
 
     async def get(self, name: str, principal: Principal) -> Row:
+        """Any principal may see what stores there are, but an actor only those that it can read."""
+        if principal.scope:
+            await self.open(name, principal, READ)
         return await self._find(name, principal)
 
     async def page(self, request: PagedRequest, convert: Callable[[Row], Resource]) -> tuple[list[Resource], str]:

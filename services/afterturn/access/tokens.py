@@ -5,10 +5,12 @@ import secrets
 
 from afterturn.errors import Unauthenticated
 
+# The prefixes let secret scanners recognise a token.
+PREFIX, ACTOR_PREFIX = "aft_", "aft_actor_"
 
-def new_secret() -> str:
-    # The prefix lets secret scanners recognise one.
-    return f"aft_{secrets.token_urlsafe(32)}"
+
+def new_secret(prefix: str = PREFIX) -> str:
+    return prefix + secrets.token_urlsafe(32)
 
 
 def bearer(authorization: str) -> str:

@@ -4,6 +4,7 @@ from afterturn.errors import InvalidArgument
 
 SESSION_STORES = "session-stores"
 MEMORY_STORES = "memory-stores"
+ACTOR_TOKENS = "actor-tokens"
 
 _MAX_ID_CHARS = 255
 

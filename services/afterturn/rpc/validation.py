@@ -82,6 +82,8 @@ def _check_timestamp(time: Any) -> str | None:
 
 def _text_check(field: FieldDescriptor) -> Check:
     rules = fields.rules(field)
+    if rules.needs_actor_token:
+        return lambda _: " would restrict nothing here. For access to one actor, make a token with POST actor-tokens"
     max_chars, max_bytes, form = rules.max_chars, rules.max_bytes, FORMATS.get(rules.format)
 
     def check_text(text: str) -> str | None:

@@ -13,7 +13,9 @@ from afterturn.access.authenticator import Authenticator
 from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, DeadlineExceeded, FailedPrecondition, Internal, Interrupted, Unavailable
 from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, Method
-from afterturn.server.local_method import LocalMethod
+from afterturn.server.audit import Audit
+from afterturn.server.local_method import Checks, LocalMethod
+from afterturn.server.rates import Rates
 from afterturn.server.remote_method import RemoteMethod, RemoteRole
 from afterturn.server.search_share import SearchShare
 from afterturn.server.settings import ServerSettings
@@ -40,22 +42,26 @@ log = logging.getLogger(__name__)
 
 class Router:
     def __init__(self, authenticator: Authenticator | None, settings: ServerSettings) -> None:
-        self._authenticator = authenticator
+        self._checks = authenticator and Checks(
+            authenticator,
+            Rates(settings.rate_limit_per_principal, settings.rate_limit_per_actor_token),
+            SearchShare(settings.max_searches_per_caller),
+            Audit(settings.audit_file) if settings.audit_file else None,
+        )
         self._timeout = settings.request_timeout_seconds
-        self._searches = SearchShare(settings.max_searches_per_caller)
         self._targets: dict[Method, Target] = {}
         self.local_methods: list[Method] = []
         self.remote_methods: list[Method] = []
 
     def add(self, service: ServiceDescriptor, *implementations: object) -> None:
         """Serves each method with the first implementation that has a handler of its name."""
-        assert self._authenticator, "a process without a database serves nothing itself"
+        assert self._checks, "a process without a database serves nothing itself"
         for method in METHODS:
             if method.service is service:
                 name = method.descriptor.name
                 handlers = [getattr(part, name) for part in implementations if hasattr(part, name)]
                 assert handlers, f"nothing handles {method.name}"
-                self._targets[method] = LocalMethod(method, handlers[0], self._authenticator, self._searches)
+                self._targets[method] = LocalMethod(method, handlers[0], self._checks)
                 self.local_methods.append(method)
 
     def add_remote(self, remote: RemoteRole) -> None:
@@ -96,6 +102,10 @@ class Router:
             level = logging.DEBUG if status == "OK" else logging.INFO
             if log.isEnabledFor(level):
                 log.log(level, "call", extra={"method": method.name, "status": status, "seconds": round(seconds, 6)})
+
+    def close(self) -> None:
+        if self._checks and self._checks.audit:
+            self._checks.audit.close()
 
     def has_local(self, role: str) -> bool:
         return any(ROLE_OF_SERVICE[method.service.name] == role for method in self.local_methods)

@@ -40,6 +40,7 @@ class Runtime:
         self.failed = asyncio.Event()
         # Closes what `open_once` has opened.
         self.shared = AsyncExitStack()
+        self.shared.callback(self.router.close)
         self._opened: dict[object, Any] = {}
         self._tasks: set[asyncio.Task[object]] = set()
 

@@ -38,12 +38,16 @@ class ServerSettings(OidcSettings):
 
     max_concurrent_requests: int = Field(default=512, ge=1)
     max_searches_per_caller: int = Field(default=32, ge=1)
+    # Calls a second.
+    rate_limit_per_principal: int | None = Field(default=None, ge=1)
+    rate_limit_per_actor_token: int | None = Field(default=None, ge=1)
     max_buffered_mib: int = Field(default=128, ge=32)
     request_timeout_seconds: float = Field(default=300, gt=0)
     drain_seconds: float = Field(default=20, ge=0)
 
     log_level: LogLevel = "INFO"
     log_format: Literal["json", "text"] = "json"
+    audit_file: Path | None = None
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:

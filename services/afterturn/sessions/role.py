@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from afterturn.access.handlers import PrincipalHandlers
+from afterturn.access.queries import delete_expired_actor_tokens
 from afterturn.access.stores import StoreCatalog
 from afterturn.rpc import names
 from afterturn.server.runtime import Runtime
@@ -37,4 +38,5 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     )
     router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(runtime.access_db))
     runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)
+    runtime.repeat(partial(delete_expired_actor_tokens, runtime.access_db), seconds=60)
     yield

@@ -23,6 +23,7 @@ _SECONDS = 600
 @dataclass(slots=True)
 class ItemPage:
     uid: int
+    actor_id: str
     # The session's revision and last activity when the page was read.
     version: tuple[int, datetime]
     form: "pb.ItemFormat.V"
@@ -69,4 +70,4 @@ class Tails:
             pieces = ([forms.render(old.uid, item, old.form) for item in newest] + old.pieces)[: old.size]
             more = old.more or len(items) + len(old.seqs) > old.size
             version = (receipt["revision"], receipt["create_time"])
-            self.put(key, ItemPage(old.uid, version, old.form, old.size, seqs, pieces, more))
+            self.put(key, ItemPage(old.uid, old.actor_id, version, old.form, old.size, seqs, pieces, more))

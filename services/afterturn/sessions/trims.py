@@ -6,9 +6,9 @@ from afterturn.sessions.queries import items as queries
 from afterturn.sessions.queries.items import SessionKey
 
 
-async def pop(db: Database, key: SessionKey, request_id: str, expected: int | None) -> Row | None:
+async def pop(db: Database, key: SessionKey, request_id: str, expected: int | None, only_actor: str | None) -> Row | None:
     async with db.transaction() as connection:
-        session = await queries.lock_session(connection, key)
+        session = await queries.lock_session(connection, key, only_actor)
         if session is None:
             return None
         if expected in (None, session["revision"]) and (
@@ -18,9 +18,9 @@ async def pop(db: Database, key: SessionKey, request_id: str, expected: int | No
         return await queries.pop(connection, key, request_id, expected)
 
 
-async def clear(db: Database, key: SessionKey, expected: int | None) -> Row | None:
+async def clear(db: Database, key: SessionKey, expected: int | None, only_actor: str | None) -> Row | None:
     async with db.transaction() as connection:
-        session = await queries.lock_session(connection, key)
+        session = await queries.lock_session(connection, key, only_actor)
         if session is None:
             return None
         if expected in (None, session["revision"]) and session["item_count"]:

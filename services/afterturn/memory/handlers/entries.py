@@ -38,7 +38,7 @@ class EntryHandlers:
     async def GetEntry(self, request: pb.GetEntryRequest, call: Call) -> pb.ManagedMemoryEntry:
         view = View(request)
         store, entry_id = await open_child(self._stores, request.name, "entries", call, READ)
-        if entry := await entries.get(self._db, store, entry_id):
+        if (entry := await entries.get(self._db, store, entry_id)) and call.sees_memory_of(entry.actor_id):
             return view.show(store, entry)
         raise missing_entry(request.name)
 
@@ -97,7 +97,8 @@ class EntryHandlers:
     @asynccontextmanager
     async def _editing(self, name: str, etag: str, call: Call) -> AsyncIterator[tuple[LockedActor, Entry]]:
         store, entry_id = await open_child(self._stores, name, "entries", call, WRITE)
-        if not (found := await entries.actor_and_etag(self._db, store, entry_id)):
+        found = await entries.actor_and_etag(self._db, store, entry_id)
+        if not (found and call.sees_memory_of(found["actor_id"], WRITE)):
             raise missing_entry(name)
         async with writes.locked(self._db, store, found["actor_id"]) as actor:
             if not (stored := await entries.with_ids(actor, {entry_id})):

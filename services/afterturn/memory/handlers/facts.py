@@ -41,7 +41,8 @@ class FactHandlers:
 
     async def ListFacts(self, request: pb.ListFactsRequest, call: Call) -> pb.ListFactsResponse:
         store, entry_id = await open_child(self._stores, request.parent, "entries", call, READ)
-        if not (entry := await entries.actor_and_etag(self._db, store, entry_id)):
+        entry = await entries.actor_and_etag(self._db, store, entry_id)
+        if not (entry and call.sees_memory_of(entry["actor_id"])):
             raise missing_entry(request.parent)
         actor_id, etag = entry
         most = _FACTS_PER_ENTRY_PAGE
@@ -76,7 +77,7 @@ class FactHandlers:
 
     async def GetFact(self, request: pb.GetFactRequest, call: Call) -> pb.MemoryFact:
         store, fact_id = await open_child(self._stores, request.name, "facts", call, READ)
-        if found := await facts.get(self._db, store, fact_id):
+        if (found := await facts.get(self._db, store, fact_id)) and call.sees_memory_of(found[0]):
             return fact_message(store, *found)
         raise _missing(request.name)
 
@@ -105,10 +106,12 @@ class FactHandlers:
     @asynccontextmanager
     async def _editing(self, name: str, etag: str, call: Call) -> AsyncIterator[tuple[LockedActor, Revision, Fact]]:
         store, fact_id = await open_child(self._stores, name, "facts", call, WRITE)
-        if not (found := await facts.get(self._db, store, fact_id)):
+        found = await facts.get(self._db, store, fact_id)
+        if not (found and call.sees_memory_of(found[0], WRITE)):
             raise _missing(name)
         async with writes.locked(self._db, store, found[0]) as actor:
-            if not (found := await facts.get(actor.connection, store, fact_id)):
+            found = await facts.get(actor.connection, store, fact_id)
+            if not found or found[0] != actor.actor_id:
                 raise _missing(name)
             _, shown = found
             check_etag(shown.etag, etag, "fact")

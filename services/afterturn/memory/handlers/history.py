@@ -46,7 +46,8 @@ class HistoryHandlers:
 
     async def _find(self, name: str, call: Call, permission: "PermissionLevel.V") -> tuple[Store, Change]:
         store, change_id = await open_child(self._stores, name, "changes", call, permission)
-        if _CHANGE_ID.fullmatch(change_id) and (change := await changes.get(self._db, store, int(change_id))):
+        change = await changes.get(self._db, store, int(change_id)) if _CHANGE_ID.fullmatch(change_id) else None
+        if change and call.sees_memory_of(change.actor_id, permission):
             return store, change
         raise _missing(name)
 

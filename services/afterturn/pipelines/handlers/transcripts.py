@@ -2,7 +2,7 @@
 
 import asyncio
 
-from afterturn.access.call import Call, acting_for
+from afterturn.access.call import Call
 from afterturn.server.router import Router
 from afterturn.transcripts import Message, read_item
 from afterturn.v1 import pipelines_pb2 as pb
@@ -24,7 +24,8 @@ class TranscriptHandlers:
             start_item_id=request.start_item_id,
             item_format=ITEM_FORMAT_JSON,
         )
-        page = await self._router.call(items_request, ListSessionItemsResponse, acting_for(call.principal.uid))
+        # With the caller's own token, which may be limited to one actor.
+        page = await self._router.call(items_request, ListSessionItemsResponse, call.credentials)
         items = await asyncio.to_thread(lambda: [_read(item) for item in page.session_items])
         return pb.ListTranscriptItemsResponse(transcript_items=items, next_page_token=page.next_page_token)
 

@@ -41,7 +41,7 @@ class ItemHandlers:
         size = sum(len(item.data) for item in sent)
 
         async def append(session: SessionKey, expected: int | None) -> Row | None:
-            work = Append(session, sent, request.request_id, expected)
+            work = Append(session, sent, request.request_id, expected, call.only_actor)
             # One that is large, or finds its session locked, goes alone and holds up nobody.
             shared = await self._appends.submit(work) if size + 100 * len(sent) <= _SHARED_APPEND_BYTES else None
             return shared or (await queries.append(self._db, [work], wait=True)).get(0)
@@ -59,13 +59,20 @@ class ItemHandlers:
         resumed_by = "page_token" if request.page_token else "start_item_id" if request.start_item_id else ""
         is_tail = descending and not resumed_by
 
+        def require_own(actor_id: str) -> None:
+            call.owner = actor_id
+            if call.only_actor not in (None, actor_id):
+                raise session_names.missing(request.parent)
+
         async def read(store: Store) -> ItemPage:
             session = (store.uid, session_id)
             if is_tail and (current := await self._tails.get(session, request.item_format, page.size)):
+                require_own(current.actor_id)
                 return current
             rows = await queries.list_items(self._db, session, page.after[1], descending, page.limit)
             if not rows:
                 raise session_names.missing(request.parent)
+            require_own(rows[0]["actor_id"])
             items = _render_page(rows, request.item_format, page.size)
             if is_tail:
                 self._tails.put(session, items)
@@ -81,7 +88,7 @@ class ItemHandlers:
 
     async def PopSessionItem(self, request: pb.PopSessionItemRequest, call: Call) -> pb.PopSessionItemResponse:
         _, popped = await self._write(
-            request, call, lambda session, expected: trims.pop(self._db, session, request.request_id, expected)
+            request, call, lambda session, expected: trims.pop(self._db, session, request.request_id, expected, call.only_actor)
         )
         if popped["seq"] is None:
             return pb.PopSessionItemResponse()
@@ -90,7 +97,7 @@ class ItemHandlers:
     async def ClearSessionItems(self, request: pb.ClearSessionItemsRequest, call: Call) -> Empty:
         async def clear(session: SessionKey, expected: int | None) -> Row | None:
             async with self._locks.bulk:
-                return await trims.clear(self._db, session, expected)
+                return await trims.clear(self._db, session, expected, call.only_actor)
 
         await self._write(request, call, clear)
         return Empty()
@@ -150,7 +157,7 @@ def _echo(
 def _render_page(rows: list[Row], form: "pb.ItemFormat.V", size: int) -> ItemPage:
     """Postgres has cut the page by the items' text. As Values they may be larger."""
     first, room = rows[0], PAGE_BYTES
-    page = ItemPage(first["uid"], (first["revision"], first["last_activity_time"]), form, size, [], [], more=False)
+    page = ItemPage(first["uid"], first["actor_id"], (first["revision"], first["last_activity_time"]), form, size, [], [], more=False)
     for row in rows[:size]:
         if row[1] is None:
             break

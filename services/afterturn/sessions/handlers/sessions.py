@@ -27,19 +27,24 @@ class SessionHandlers:
     async def CreateSession(self, request: pb.CreateSessionRequest, call: Call) -> pb.Session:
         store = await self._stores.open(request.parent, call.principal, WRITE)
         session_id = request.session_id or str(uuid.uuid4())
-        return _session(store, await queries.create(self._db, store, session_id, request.session))
+        return _session(store, await queries.create(self._db, store, session_id, request.session, call.only_actor))
 
     async def GetSession(self, request: pb.GetSessionRequest, call: Call) -> pb.Session:
         store_name, session_id = session_names.split(request.name)
 
         async def read(store: Store) -> pb.Session:
-            return _session(store, await queries.get(self._db, store, session_id))
+            return _session(store, await queries.get(self._db, store, session_id, call.only_actor))
 
         return await self._stores.within(store_name, call.principal, READ, read)
 
     async def ListSessions(self, request: pb.ListSessionsRequest, call: Call) -> pb.ListSessionsResponse:
         store = await self._stores.open(request.parent, call.principal, READ)
         terms = session_filter.parse(request.filter)
+        if scope := call.principal.scope:
+            for term in terms:
+                if term.column == "actor_id":
+                    scope.require(term.value)
+            terms.append(session_filter.Term("actor_id", scope.actor_id))
         column, descending = ordering.parse(request.order_by, "last_activity_time", "create_time")
         page = Page(request, (store, terms, column, descending), (LAST_TIME if descending else FIRST_TIME, 0))
         rows = await queries.page(self._db, store, terms, column, descending, page.after, page.limit)
@@ -51,21 +56,21 @@ class SessionHandlers:
         store = await self._stores.open(store_name, call.principal, WRITE)
         leaves = masks.resolve(request.update_mask, request.session)
         if not leaves:
-            return _session(store, await queries.get(self._db, store, session_id))
+            return _session(store, await queries.get(self._db, store, session_id, call.only_actor))
         async with self._locks.writing(request.session.name):
-            return _session(store, await queries.update(self._db, store, session_id, request.session, leaves))
+            return _session(store, await queries.update(self._db, store, session_id, request.session, leaves, call.only_actor))
 
     async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
         store_name, session_id = session_names.split(request.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
         async with self._locks.writing(request.name), self._locks.bulk:
-            await queries.delete(self._db, store, session_id, request.force)
+            await queries.delete(self._db, store, session_id, request.force, call.only_actor)
         return Empty()
 
     async def ForkSession(self, request: pb.ForkSessionRequest, call: Call) -> pb.ForkSessionResponse:
         store = await self._stores.open(request.parent, call.principal, WRITE)
         async with self._locks.bulk:
-            fork = await queries.fork(self._db, store, request.session_id or str(uuid.uuid4()), request)
+            fork = await queries.fork(self._db, store, request.session_id or str(uuid.uuid4()), request, call.only_actor)
         return pb.ForkSessionResponse(session=_session(store, fork))
 
     async def ListSessionActors(self, request: pb.ListSessionActorsRequest, call: Call) -> pb.ListSessionActorsResponse:

@@ -18,6 +18,8 @@ class Append(NamedTuple):
     items: list[NewItem]
     request_id: str
     expected: int | None
+    # If set, another actor's session counts as missing.
+    only_actor: str | None = None
 
 
 def page_sql(session_uid: str, condition: str, direction: str, limit: str) -> str:
@@ -34,7 +36,7 @@ def _list_sql(comparison: str, direction: str) -> str:
     page = page_sql("s.uid", f"seq {comparison} $3", direction, "$4")
     return f"""
         SELECT i.seq, CASE WHEN i.fits THEN i.data END, i.create_time, i.event_time, i.dedupe_key,
-               s.uid, s.revision, s.last_activity_time
+               s.uid, s.revision, s.last_activity_time, s.actor_id
         FROM sessions.sessions s LEFT JOIN LATERAL ({page}) i ON true
         WHERE s.store_uid = $1 AND s.session_id = $2"""
 
@@ -65,8 +67,11 @@ async def versions(db: Queryable, sessions: list[SessionKey]) -> dict[int, Row]:
 async def append(db: Queryable, appends: list[Append], *, wait: bool) -> dict[int, Row]:
     """Receipts by position. A missing session has none, nor has a locked one without `wait`."""
     texts, event_times, dedupe_keys = zip(*(item for each in appends for item in each.items), strict=True)
+    actors = [each.only_actor for each in appends]
     rows = await db.fetch(
-        "SELECT * FROM sessions.append_batch($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+        """SELECT * FROM sessions.append_batch(
+               $1, CASE WHEN $10::text[] IS NULL THEN $2::text[] ELSE sessions.lock_own($1, $2, $10, $9) END,
+               $3, $4, $5, $6, $7, $8, $9)""",
         *zip(
             *((*each.session, each.request_id or None, each.expected, len(each.items)) for each in appends), strict=True
         ),
@@ -74,6 +79,7 @@ async def append(db: Queryable, appends: list[Append], *, wait: bool) -> dict[in
         event_times if any(event_times) else None,
         dedupe_keys if any(dedupe_keys) else None,
         wait,
+        actors if any(actors) else None,
     )
     return {row["index"]: row for row in rows}
 
@@ -82,9 +88,12 @@ async def pop(db: Queryable, session: SessionKey, request_id: str, expected: int
     return await db.fetchrow("SELECT * FROM sessions.pop_item($1, $2, $3, $4)", *session, request_id or None, expected)
 
 
-async def lock_session(db: Queryable, session: SessionKey) -> Row | None:
+async def lock_session(db: Queryable, session: SessionKey, only_actor: str | None) -> Row | None:
     return await db.fetchrow(
-        "SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 FOR NO KEY UPDATE", *session
+        """SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2
+           AND actor_id = coalesce($3, actor_id) FOR NO KEY UPDATE""",
+        *session,
+        only_actor,
     )
 
 

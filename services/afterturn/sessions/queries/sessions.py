@@ -17,27 +17,29 @@ from afterturn.sessions.queries.replays import copy_to_fork
 from afterturn.v1 import sessions_pb2 as pb
 
 
-async def get(db: Queryable, store: Store, session_id: str, lock: str = "") -> Row:
-    query = f"SELECT *, {STAMP} AS stamp FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2 {lock}"
-    if row := await db.fetchrow(query, store.uid, session_id):
+async def get(db: Queryable, store: Store, session_id: str, only_actor: str | None, lock: str = "") -> Row:
+    """With `only_actor`, here and below, another actor's session counts as missing."""
+    query = f"""SELECT *, {STAMP} AS stamp FROM sessions.sessions
+                WHERE store_uid = $1 AND session_id = $2 AND actor_id = coalesce($3, actor_id) {lock}"""
+    if row := await db.fetchrow(query, store.uid, session_id, only_actor):
         return row
     raise session_names.missing(session_names.session_name(store.name, session_id))
 
 
-async def create(db: Database, store: Store, session_id: str, session: pb.Session) -> Row:
+async def create(db: Database, store: Store, session_id: str, session: pb.Session, only_actor: str | None) -> Row:
     if not session.parent_session_id:
         return await _insert(db, store, session_id, session.actor_id, session.metadata, session.time_zone)
     async with db.transaction() as connection:
-        parent = await get(connection, store, session.parent_session_id, "FOR KEY SHARE")
+        parent = await get(connection, store, session.parent_session_id, only_actor, "FOR KEY SHARE")
         if parent["actor_id"] != session.actor_id:
             raise InvalidArgument(f"actor_id must be that of the parent session, {parent['actor_id']!r}.")
         time_zone = session.time_zone or parent["time_zone"]
         return await _insert(connection, store, session_id, session.actor_id, session.metadata, time_zone, parent)
 
 
-async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSessionRequest) -> Row:
+async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSessionRequest, only_actor: str | None) -> Row:
     async with db.transaction() as connection:
-        source = await get(connection, store, request.source_session_id, "FOR KEY SHARE")
+        source = await get(connection, store, request.source_session_id, only_actor, "FOR KEY SHARE")
         named_uid, through_seq = parse_item_id(request.up_to_item_id) if request.up_to_item_id else (None, LAST_UID)
         new = await _insert(
             connection, store, session_id, request.actor_id, request.metadata, source["time_zone"], forked_from=source
@@ -84,25 +86,26 @@ async def page(
     )
 
 
-async def update(db: Queryable, store: Store, session_id: str, wanted: pb.Session, leaves: set[str]) -> Row:
+async def update(db: Queryable, store: Store, session_id: str, wanted: pb.Session, leaves: set[str], only_actor: str | None) -> Row:
     """New labels may bring the session under a pipeline's filter, so the feed lists it again."""
     if row := await db.fetchrow(
         """UPDATE sessions.sessions
            SET metadata = coalesce($3, metadata), time_zone = coalesce($4, time_zone), update_time = now(),
                change_xid = greatest(change_xid, pg_current_xact_id())
-           WHERE store_uid = $1 AND session_id = $2 RETURNING *""",
+           WHERE store_uid = $1 AND session_id = $2 AND actor_id = coalesce($5, actor_id) RETURNING *""",
         store.uid,
         session_id,
         dict(wanted.metadata) if "metadata" in leaves else None,
         wanted.time_zone if "time_zone" in leaves else None,
+        only_actor,
     ):
         return row
     raise session_names.missing(session_names.session_name(store.name, session_id))
 
 
-async def delete(db: Database, store: Store, session_id: str, force: bool) -> None:
+async def delete(db: Database, store: Store, session_id: str, force: bool, only_actor: str | None) -> None:
     async with db.transaction() as connection:
-        session = await get(connection, store, session_id, "FOR UPDATE")
+        session = await get(connection, store, session_id, only_actor, "FOR UPDATE")
         children = "SELECT EXISTS (SELECT FROM sessions.sessions WHERE store_uid = $1 AND parent_session_id = $2)"
         if not force and await connection.fetchval(children, store.uid, session_id):
             name = session_names.session_name(store.name, session_id)
