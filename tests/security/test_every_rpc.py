@@ -18,6 +18,7 @@ WRITERS = ("writer", "owner")
 MANAGERS = ("admin", "owner")
 ADMINS = ("admin",)
 
+ROUTES = RouteTable(PUBLIC_METHODS)
 ENTRY = {"actor_id": "ana", "path": "/new.md", "content": "text"}
 GRANT = {"principal": {"name": "someone"}, "permission": "READ"}
 PAIR = {"session_store": "$sessions", "memory_store": "$spare_memory"}
@@ -41,6 +42,9 @@ def store_rules(collection, store, id_parameter):
 RULES = [
     (ANYONE, "GET", "caller", None),
     (ANYONE, "POST", "caller/tokens:exchange", {}),
+    (ANYONE, "POST", "actor-tokens", {"actor_id": "ana", "stores": ["$memory"]}),
+    (ANYONE, "DELETE", "$actor_token", None),
+    (ANYONE, "POST", "actors:erase", {"actor_id": "nobody"}),
     (ADMINS, "POST", "principals", {"name": "$new"}),
     (ADMINS, "GET", "principals", None),
     (ADMINS, "GET", "$principal", None),
@@ -65,6 +69,7 @@ RULES = [
     (READERS, "GET", "$fact", None),
     (READERS, "GET", "$memory/changes", None),
     (READERS, "GET", "$change", None),
+    (READERS, "GET", "$memory/proposals?actor_id=ana", None),
     (ANYONE, "GET", "memory-pipelines", None),
     (WRITERS, "POST", "memory-pipelines", PAIR),
     (MANAGERS, "GET", "$pipeline", None),
@@ -100,6 +105,17 @@ RULES = [
     (MANAGERS, "DELETE", "$sessions", None),
     (MANAGERS, "DELETE", "$memory", None),
 ]
+# What an actor token may call. Of all else it is refused.
+ACTOR_READS = {
+    *("GetSessionStore", "GetSession", "ListSessions", "ListSessionItems", "ListTranscriptItems", "SearchItems"),
+    *("GetMemoryStore", "GetEntry", "ListEntries", "SearchEntries", "ListFacts", "ListActorFacts", "GetFact"),
+    *("ListChanges", "GetChange", "BuildContext"),
+}
+ACTOR_WRITES = {
+    *("CreateSession", "UpdateSession", "DeleteSession", "ForkSession", "AppendSessionItems", "PopSessionItem"),
+    *("ClearSessionItems", "CreateEntry", "PutEntry", "UpdateEntry", "DeleteEntry", "CreateFact", "UpdateFact"),
+    *("DeleteFact", "ImportFacts", "RevertChange"),
+}
 INTERNAL_SERVICES = {"SessionFeed", "MemoryLedger", "FactRecall"}
 
 
@@ -123,6 +139,7 @@ async def world(api):
         "change": (await owner.every(f"{memory}/changes", "memory_changes"))[0]["name"],
         "principal": spare,
         "token": (await api("POST", f"{spare}/tokens"))["name"],
+        "actor_token": (await api("POST", "actor-tokens", {"actor_id": "ana", "stores": [memory]}))["name"],
         "new": unique("new"),
     }
     return {"admin": ADMIN_TOKEN} | {kind: calls.token for kind, (_, calls) in principals.items()}, names
@@ -134,11 +151,47 @@ async def status(api, token, names, verb, target, body):
     return (await api.transport.send(token, verb, f"/api/2.0/agents/{path}", query, payload))[0]
 
 
+def method_of(names, verb, target):
+    path = Template(target).substitute(names).partition("?")[0]
+    return ROUTES.find(verb, f"/api/2.0/agents/{path}".encode())[0].method
+
+
 async def test_every_rpc_has_a_rule(world):
-    routes = RouteTable(PUBLIC_METHODS)
-    paths = [(verb, Template(target).substitute(world[1]).partition("?")[0]) for _, verb, target, _ in RULES]
-    stated = {routes.find(verb, f"/api/2.0/agents/{path}".encode())[0].method.name for verb, path in paths}
+    stated = {method_of(world[1], verb, target).name for _, verb, target, _ in RULES}
     assert stated == {method.name for method in METHODS if method.service.name not in INTERNAL_SERVICES}
+
+
+async def test_every_rpc_holds_an_actor_token_to_its_actor(api, world):
+    tokens, names = world
+    owner, stores = api.using(tokens["owner"]), [names["sessions"], names["memory"]]
+    reading, writing, another, elsewhere, by_reader, by_admin = [
+        (await maker.as_actor(actor, *its_stores, permission=permission)).token
+        for maker, actor, its_stores, permission in [
+            (owner, "ana", stores, "READ"),
+            (owner, "ana", stores, "WRITE"),
+            (owner, "ben", stores, "WRITE"),
+            (owner, "ana", [names["spare_memory"]], "WRITE"),
+            (api.using(tokens["reader"]), "ana", stores, "WRITE"),
+            (api, "ana", stores, "WRITE"),
+        ]
+    ]
+    for _, *request in RULES:
+        method = method_of(names, *request[:2]).descriptor.name
+        reads, writes = method in ACTOR_READS, method in ACTOR_WRITES
+        names_a_resource = (
+            request[1].startswith(("$session/", "$entry", "$fact", "$change")) or request[1] == "$session"
+        )
+        expected = {
+            elsewhere: 403,
+            by_admin: 403,
+            another: 403 if not (reads or writes) or "ana" in str(request) else 404 if names_a_resource else 200,
+            reading: 200 if reads else 403,
+            by_reader: 200 if reads else 403,
+            writing: 200 if reads or writes else 403,
+        }
+        for number, (token, wanted) in enumerate(expected.items()):
+            found = await status(api, token, names, *request)
+            assert found == wanted or (method, token, found) == ("RevertChange", writing, 409), (number, request)
 
 
 async def test_every_rpc_refuses_all_others(api, world):
@@ -156,7 +209,9 @@ async def test_every_rpc_admits_those_it_should(api, world):
         first, *others = [await status(api, tokens[kind], names, *request) for kind in allowed]
         # 400 and 409 speak of a run's or an entry's state, and 404 of what the first caller deleted.
         depends_on_state = request[1].startswith(("$run:", "$change:", "$pipeline/run"))
-        assert first in ((200, 400, 409) if depends_on_state else (200,)), request
+        # To all but its maker and admins, an actor token does not exist.
+        usual = 404 if request[1] == "$actor_token" else 200
+        assert first in ((200, 400, 409) if depends_on_state else (usual,)), request
         assert set(others) <= {200, 400, 404, 409}, request
 
 

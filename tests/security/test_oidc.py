@@ -79,6 +79,14 @@ async def test_a_jwt_acts_as_the_principal_it_names_and_gets_no_token(api, issue
     assert await calls.refusal("POST", "caller/tokens:exchange") == "401 UNAUTHENTICATED"
 
 
+async def test_an_actor_token_ends_with_the_jwt_that_made_it(rest, issuer):
+    maker = rest.using(issuer.token(exp=2_000_000_000))
+    store = await maker.session_store()
+    made = await maker("POST", "actor-tokens", {"actor_id": "ana", "stores": [store], "ttl": "3000000000s"})
+    assert made["expire_time"] == "2033-05-18T03:33:20Z"
+    assert await rest.using(made["token"])("GET", f"{store}/sessions") == {}
+
+
 @pytest.mark.parametrize(
     "flaw",
     [
@@ -113,41 +121,42 @@ async def test_what_only_looks_like_a_jwt_is_refused(rest, token):
 async def test_keys_rotate_without_flooding_the_issuer(issuer, certificates):
     clock = Clock()
     checks = verifier(issuer, certificates, clock)
-    assert await checks.principal_name(issuer.token()) == "agent"
+    assert (await checks.verify(issuer.token()))[0] == "agent"
     issuer.published = ("RS256", "ES256")
     for _ in range(5):
         with pytest.raises(Unauthenticated):
-            await checks.principal_name(issuer.token("ES256"))
+            await checks.verify(issuer.token("ES256"))
     assert issuer.fetches == 1
 
     clock.now += MIN_SECONDS_BETWEEN_FETCHES
-    assert await checks.principal_name(issuer.token("ES256")) == "agent"
+    assert (await checks.verify(issuer.token("ES256")))[0] == "agent"
     issuer.published = ("ES256",)
     clock.now += KEYS_MAX_AGE_SECONDS
     with pytest.raises(Unauthenticated):
-        await checks.principal_name(issuer.token("RS256"))
+        await checks.verify(issuer.token("RS256"))
 
 
 async def test_known_keys_outlast_an_outage_of_the_issuer(issuer, certificates):
     clock = Clock()
     checks = verifier(issuer, certificates, clock)
-    await checks.principal_name(issuer.token())
+    await checks.verify(issuer.token())
     issuer.is_down, clock.now = True, KEYS_MAX_AGE_SECONDS
-    assert await checks.principal_name(issuer.token()) == "agent"
+    assert (await checks.verify(issuer.token()))[0] == "agent"
     with pytest.raises(Unavailable):
-        await verifier(issuer, certificates).principal_name(issuer.token())
+        await verifier(issuer, certificates).verify(issuer.token())
 
 
 async def test_keys_from_an_untrusted_server_are_not_used(issuer, certificates):
     with pytest.raises(Unavailable):
-        await verifier(issuer, certificates, oidc_ca_file=None).principal_name(issuer.token())
+        await verifier(issuer, certificates, oidc_ca_file=None).verify(issuer.token())
 
 
 async def test_an_email_address_must_be_verified(issuer, certificates):
     checks = verifier(issuer, certificates, oidc_principal_claim="email")
-    assert await checks.principal_name(issuer.token(email="a@b.example", email_verified=True)) == "a@b.example"
-    with pytest.raises(Unauthenticated):
-        await checks.principal_name(issuer.token(email="a@b.example", email_verified=False))
+    assert (await checks.verify(issuer.token(email="a@b.example", email_verified=True)))[0] == "a@b.example"
+    for verified in (False, None):
+        with pytest.raises(Unauthenticated):
+            await checks.verify(issuer.token(email="a@b.example", email_verified=verified))
 
 
 def test_the_issuer_must_use_tls():

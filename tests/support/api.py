@@ -91,6 +91,12 @@ class Api:
         await self("POST", "principals", principal | fields)
         return principal, self.using((await self("POST", f"principals/{principal['name']}/tokens"))["token"])
 
+    async def as_actor(self, actor, *stores, **fields):
+        """Calls made with a new actor token."""
+        return self.using(
+            (await self("POST", "actor-tokens", {"actor_id": actor, "stores": stores, **fields}))["token"]
+        )
+
     async def grant(self, store, principal, permission):
         await self("POST", f"{store}/permissions:grant", {"principal": principal, "permission": permission})
 

@@ -103,7 +103,9 @@ class PrincipalHandlers:
 
     async def DeleteActorToken(self, request: pb.DeleteActorTokenRequest, call: Call) -> Empty:
         (token_id,) = names.parse(request.name, names.ACTOR_TOKENS)
-        if not await queries.delete_actor_token(self._db, token_id, None if call.principal.admin else call.principal.uid):
+        if not await queries.delete_actor_token(
+            self._db, token_id, None if call.principal.admin else call.principal.uid
+        ):
             raise _missing(request.name)
         return Empty()
 

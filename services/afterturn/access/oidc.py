@@ -39,7 +39,7 @@ class OidcVerifier:
         self._fetching = asyncio.Lock()
 
     async def verify(self, token: str) -> tuple[str, datetime]:
-        """The principal or actor that the token names, and when it ends, once its signature, issuer, audience and expiry are checked."""
+        """Whom the token names and when it ends, once its signature, issuer, audience and expiry are checked."""
         try:
             claims = jwt.decode(
                 token,

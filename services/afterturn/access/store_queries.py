@@ -6,6 +6,10 @@ from afterturn.db.database import Database, Row
 from afterturn.rpc.paging import Key
 from afterturn.v1.access_pb2 import StorePrincipal
 
+_GRANTED = """(SELECT coalesce(max(permission), 0) FROM access.grants
+               WHERE store_schema = $1 AND store_uid = s.uid AND principal_name = $2 AND principal_type IN (0, $3)
+                 AND after_deletion >= CASE principal_type WHEN 0 THEN $4::bigint ELSE $5 END) AS granted"""
+
 
 class StoreQueries:
     def __init__(self, db: Database, access_db: Database, schema: str) -> None:
@@ -16,19 +20,15 @@ class StoreQueries:
 
     async def find(self, store_id: str, principal: Principal) -> Row | None:
         """The store, with the level `granted` to the principal."""
-        return await self._db.fetchrow(
-            f"""SELECT s.*, (SELECT coalesce(max(permission), 0) FROM access.grants
-                             WHERE store_schema = $2 AND store_uid = s.uid
-                               AND principal_name = $3 AND principal_type IN (0, $4)
-                               AND after_deletion >= CASE principal_type WHEN 0 THEN $5::bigint ELSE $6 END) AS granted
-                FROM {self._stores} s WHERE store_id = $1""",
-            store_id,
-            self._schema,
-            principal.name,
-            principal.type,
-            principal.name_deleted,
-            principal.name_and_type_deleted,
-        )
+        query = f"SELECT s.*, {_GRANTED} FROM {self._stores} s WHERE store_id = $6"
+        return await self._db.fetchrow(query, *self._holder(principal), store_id)
+
+    async def every(self, principal: Principal) -> list[Row]:
+        query = f"SELECT uid, store_id, creator_uid, {_GRANTED} FROM {self._stores} s ORDER BY store_id"
+        return await self._db.fetch(query, *self._holder(principal))
+
+    def _holder(self, principal: Principal) -> tuple[object, ...]:
+        return self._schema, principal.name, principal.type, principal.name_deleted, principal.name_and_type_deleted
 
     async def create(
         self, store_id: str, creator: Principal, display_name: str, description: str, metadata: dict[str, str]

@@ -1,6 +1,7 @@
 """Stores and who may use them. Session stores and memory stores follow the same rules."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from afterturn.errors import AlreadyExists, NotFound, PermissionDenied
 from afterturn.rpc import names
 from afterturn.rpc.paging import Page, PagedRequest
 from afterturn.v1.access_pb2 import READ, WRITE, PermissionLevel, StorePermission, StorePrincipal
+from afterturn.v1.actors_pb2 import EraseActorResponse
 
 Result = TypeVar("Result")
 Resource = TypeVar("Resource", bound=Message)
@@ -64,6 +66,21 @@ class StoreCatalog:
                     raise
         store = recent[key] = await self.open(name, principal, permission)
         return await operation(store)
+
+    async def erase_everywhere(
+        self, principal: Principal, erase: Callable[[Store], Awaitable[bool]]
+    ) -> EraseActorResponse:
+        """Calls `erase`, which says whether it found something, for each store that the principal may write."""
+        response = EraseActorResponse()
+        for row in await self._queries.every(principal):
+            store = Store(row["uid"], f"{self._collection}/{row['store_id']}")
+            if _level(row, principal) < WRITE:
+                response.unreached_stores.append(store.name)
+                continue
+            with suppress(NotFound):  # The store has just been deleted.
+                if await erase(store):
+                    response.erased_stores.append(store.name)
+        return response
 
     async def create(
         self, store_id: str, principal: Principal, description: str, metadata: Mapping[str, str], display_name: str = ""

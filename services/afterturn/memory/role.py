@@ -29,6 +29,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     db = runtime.db
     stores = StoreCatalog(db, runtime.access_db, "memory", MEMORY_STORES)
     async with open_search(runtime) as search:
+        actors = ActorHandlers(db, stores, search)
         runtime.router.add(
             memory_pb2.DESCRIPTOR.services_by_name["MemoryStore"],
             StoreHandlers(stores, search),
@@ -36,11 +37,11 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
             FactHandlers(db, stores),
             SearchHandlers(db, stores, search),
             HistoryHandlers(db, stores),
-            ActorHandlers(db, stores, search),
+            actors,
         )
         layouts = Layouts(db)
         ledger = LedgerHandlers(db, stores, search, layouts)
-        runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger)
+        runtime.router.add(memory_ledger_pb2.DESCRIPTOR.services_by_name["MemoryLedger"], ledger, actors)
         runtime.router.add(fact_recall_pb2.DESCRIPTOR.services_by_name["FactRecall"], RecallHandlers(stores, search))
         runtime.repeat(layouts.count_all, seconds=5)
         runtime.repeat(partial(expire_all, db), seconds=5)

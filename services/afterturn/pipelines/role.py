@@ -1,17 +1,18 @@
-"""The `pipelines` role: the MemoryPipeline service."""
+"""The `pipelines` role: the MemoryPipeline and Actors services."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from afterturn.distil.catalog import open_distillers
+from afterturn.pipelines.handlers.actors import ActorHandlers
 from afterturn.pipelines.handlers.extractions import ExtractionHandlers
 from afterturn.pipelines.handlers.pipelines import PipelineHandlers
 from afterturn.pipelines.handlers.runs import RunHandlers
 from afterturn.pipelines.handlers.transcripts import TranscriptHandlers
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.server.runtime import Runtime
-from afterturn.v1 import pipelines_pb2
+from afterturn.v1 import actors_pb2, pipelines_pb2
 
 
 @asynccontextmanager
@@ -28,4 +29,5 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
             ExtractionHandlers(router, distillers),
             TranscriptHandlers(router),
         )
+        router.add(actors_pb2.DESCRIPTOR.services_by_name["Actors"], ActorHandlers(router))
         yield

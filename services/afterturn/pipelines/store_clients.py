@@ -103,6 +103,10 @@ class Ledger:
     async def commit(self, request: ledger.CommitWindowRequest) -> ledger.CommitWindowResponse:
         return await self._router.call(request, ledger.CommitWindowResponse, self._credentials)
 
+    async def proposal_sessions(self, actor_id: str) -> Sequence[int]:
+        request = ledger.DescribeProposalRequest(run=self.run, actor_id=actor_id)
+        return (await self._router.call(request, ledger.DescribeProposalResponse, self._credentials)).session_uids
+
     async def apply(self, actor_id: str) -> ledger.ApplyProposalResponse:
         request = ledger.ApplyProposalRequest(run=self.run, actor_id=actor_id)
         return await self._router.call(request, ledger.ApplyProposalResponse, self._credentials)

@@ -29,7 +29,9 @@ class Audit:
             raise SetupError(f"AFTERTURN_AUDIT_FILE: cannot write {path}: {error.strerror}.") from None
         self._file.setFormatter(JsonFormatter())
 
-    def record(self, method: Method, request: Message, response: Message | None, call: Call | None, status: str) -> None:
+    def record(
+        self, method: Method, request: Message, response: Message | None, call: Call | None, status: str
+    ) -> None:
         """`call` is None if the caller is unknown."""
         scope = call.principal.scope if call else None
         owners = [call.owner if call else "", getattr(response, "actor_id", "")]
@@ -42,7 +44,9 @@ class Audit:
             "actors": _bounded([*_values(request, _ACTOR_FIELDS), *owners]),
             "status": status,
         }
-        self._file.handle(logging.makeLogRecord({"name": "afterturn.audit", "levelname": "INFO", "msg": "call", **line}))
+        self._file.handle(
+            logging.makeLogRecord({"name": "afterturn.audit", "levelname": "INFO", "msg": "call", **line})
+        )
 
     def close(self) -> None:
         self._file.close()

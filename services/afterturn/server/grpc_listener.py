@@ -124,7 +124,7 @@ class GrpcServer:
             return (await self._runtime.router.dispatch(method, request, credentials, timeout)).SerializeToString()
 
     async def _read(self, context: Any) -> object:
-        """A message's size is unknown until it is read, so only a few are read at once. A slow sender loses its turn."""
+        """A message's size is unknown until it is read, so few are read at once. A slow sender loses its turn."""
         await self._read_turns.acquire()
         loop, patience = asyncio.get_running_loop(), asyncio.timeout(None)
 

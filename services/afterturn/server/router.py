@@ -35,6 +35,7 @@ ROLE_OF_SERVICE = {
     "FactRecall": "memory",
     "Recall": "recall",
     "MemoryPipeline": "pipelines",
+    "Actors": "pipelines",
 }
 
 log = logging.getLogger(__name__)

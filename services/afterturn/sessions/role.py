@@ -25,16 +25,18 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     db, router = runtime.db, runtime.router
     stores = StoreCatalog(db, runtime.access_db, "sessions", names.SESSION_STORES)
     locks = WriteLocks(runtime.settings.database_pool_size)
+    sessions = SessionHandlers(db, stores, locks)
     router.add(
         sessions_pb2.DESCRIPTOR.services_by_name["SessionStore"],
         StoreHandlers(db, stores),
-        SessionHandlers(db, stores, locks),
+        sessions,
         ItemHandlers(db, stores, locks),
     )
     router.add(
         session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"],
         FeedHandlers(db, stores),
         SearchFeedHandlers(db, stores),
+        sessions,
     )
     router.add(access_pb2.DESCRIPTOR.services_by_name["Principals"], PrincipalHandlers(runtime.access_db))
     runtime.repeat(partial(retention.sweep, db, retention.RetentionSettings.load()), seconds=60)

@@ -6,7 +6,9 @@ from afterturn.sessions.queries import items as queries
 from afterturn.sessions.queries.items import SessionKey
 
 
-async def pop(db: Database, key: SessionKey, request_id: str, expected: int | None, only_actor: str | None) -> Row | None:
+async def pop(
+    db: Database, key: SessionKey, request_id: str, expected: int | None, only_actor: str | None
+) -> Row | None:
     async with db.transaction() as connection:
         session = await queries.lock_session(connection, key, only_actor)
         if session is None:

@@ -30,7 +30,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61\x66terturn/v1/access.proto\x12\x0c\x61\x66terturn.v1\x1a\x1a\x61\x66terturn/v1/options.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb4\x01\n\tPrincipal\x12\x18\n\x04name\x18\x01 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x02\x12\x41\n\x0eprincipal_type\x18\x02 \x01(\x0e\x32\x1b.afterturn.v1.PrincipalTypeB\x0c\xe2\x41\x01\x05\xe2\xf3\x18\x04type\x12\x13\n\x05\x61\x64min\x18\x03 \x01(\x08\x42\x04\xe2\x41\x01\x05\x12\x35\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\"\x9e\x01\n\x05Token\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12\x13\n\x05token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x65xpire_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\"m\n\x0eStorePrincipal\x12\x18\n\x04name\x18\x01 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x03\x12\x41\n\x0eprincipal_type\x18\x02 \x01(\x0e\x32\x1b.afterturn.v1.PrincipalTypeB\x0c\xe2\x41\x01\x01\xe2\xf3\x18\x04type\"\x89\x01\n\x0fStorePermission\x12/\n\tprincipal\x18\x01 \x01(\x0b\x32\x1c.afterturn.v1.StorePrincipal\x12\x36\n\npermission\x18\x02 \x01(\x0e\x32\x1d.afterturn.v1.PermissionLevelH\x00\x88\x01\x01\x42\r\n\x0b_permission\"J\n\x16\x43reatePrincipalRequest\x12\x30\n\tprincipal\x18\x01 \x01(\x0b\x32\x17.afterturn.v1.PrincipalB\x04\xe2\x41\x01\x02\")\n\x13GetPrincipalRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x12\n\x10GetCallerRequest\"J\n\x15ListPrincipalsRequest\x12\x17\n\tpage_size\x18\x01 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"^\n\x16ListPrincipalsResponse\x12+\n\nprincipals\x18\x01 \x03(\x0b\x32\x17.afterturn.v1.Principal\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\",\n\x16\x44\x65letePrincipalRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"X\n\x12\x43reateTokenRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12,\n\x03ttl\x18\x02 \x01(\x0b\x32\x19.google.protobuf.DurationB\x04\xe2\x41\x01\x01\"4\n\x14\x45xchangeTokenRequest\x12\x1c\n\x0eprincipal_name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x01\"\\\n\x11ListTokensRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"R\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.afterturn.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"(\n\x12\x44\x65leteTokenRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02*P\n\rPrincipalType\x12\x1e\n\x1aPRINCIPAL_TYPE_UNSPECIFIED\x10\x00\x12\x08\n\x04USER\x10\x01\x12\x15\n\x11SERVICE_PRINCIPAL\x10\x02*H\n\x0fPermissionLevel\x12 \n\x1cPERMISSION_LEVEL_UNSPECIFIED\x10\x00\x12\x08\n\x04READ\x10\x01\x12\t\n\x05WRITE\x10\x02\x32\xee\x08\n\nPrincipals\x12\x7f\n\x0f\x43reatePrincipal\x12$.afterturn.v1.CreatePrincipalRequest\x1a\x17.afterturn.v1.Principal\"-\x82\xd3\xe4\x93\x02\'\"\x1a/api/2.0/agents/principals:\tprincipal\x12w\n\x0cGetPrincipal\x12!.afterturn.v1.GetPrincipalRequest\x1a\x17.afterturn.v1.Principal\"+\x82\xd3\xe4\x93\x02%\x12#/api/2.0/agents/{name=principals/*}\x12\x64\n\tGetCaller\x12\x1e.afterturn.v1.GetCallerRequest\x1a\x17.afterturn.v1.Principal\"\x1e\x82\xd3\xe4\x93\x02\x18\x12\x16/api/2.0/agents/caller\x12\x7f\n\x0eListPrincipals\x12#.afterturn.v1.ListPrincipalsRequest\x1a$.afterturn.v1.ListPrincipalsResponse\"\"\x82\xd3\xe4\x93\x02\x1c\x12\x1a/api/2.0/agents/principals\x12|\n\x0f\x44\x65letePrincipal\x12$.afterturn.v1.DeletePrincipalRequest\x1a\x16.google.protobuf.Empty\"+\x82\xd3\xe4\x93\x02%*#/api/2.0/agents/{name=principals/*}\x12}\n\x0b\x43reateToken\x12 .afterturn.v1.CreateTokenRequest\x1a\x13.afterturn.v1.Token\"7\x82\xd3\xe4\x93\x02\x31\",/api/2.0/agents/{parent=principals/*}/tokens:\x01*\x12{\n\rExchangeToken\x12\".afterturn.v1.ExchangeTokenRequest\x1a\x13.afterturn.v1.Token\"1\x82\xd3\xe4\x93\x02+\"&/api/2.0/agents/caller/tokens:exchange:\x01*\x12\x85\x01\n\nListTokens\x12\x1f.afterturn.v1.ListTokensRequest\x1a .afterturn.v1.ListTokensResponse\"4\x82\xd3\xe4\x93\x02.\x12,/api/2.0/agents/{parent=principals/*}/tokens\x12}\n\x0b\x44\x65leteToken\x12 .afterturn.v1.DeleteTokenRequest\x1a\x16.google.protobuf.Empty\"4\x82\xd3\xe4\x93\x02.*,/api/2.0/agents/{name=principals/*/tokens/*}b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61\x66terturn/v1/access.proto\x12\x0c\x61\x66terturn.v1\x1a\x1a\x61\x66terturn/v1/options.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb4\x01\n\tPrincipal\x12\x18\n\x04name\x18\x01 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x02\x12\x41\n\x0eprincipal_type\x18\x02 \x01(\x0e\x32\x1b.afterturn.v1.PrincipalTypeB\x0c\xe2\x41\x01\x05\xe2\xf3\x18\x04type\x12\x13\n\x05\x61\x64min\x18\x03 \x01(\x08\x42\x04\xe2\x41\x01\x05\x12\x35\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\"\x9e\x01\n\x05Token\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x08\x12\x13\n\x05token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\x12\x35\n\x0b\x65xpire_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x04\xe2\x41\x01\x03\"\x8b\x01\n\x0eStorePrincipal\x12\x18\n\x04name\x18\x01 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x03\x12\x41\n\x0eprincipal_type\x18\x02 \x01(\x0e\x32\x1b.afterturn.v1.PrincipalTypeB\x0c\xe2\x41\x01\x01\xe2\xf3\x18\x04type\x12\x1c\n\x08\x61\x63tor_id\x18\x03 \x01(\tB\n\xe2\x41\x01\x01\xca\xf3\x18\x02\x30\x01\"\x89\x01\n\x0fStorePermission\x12/\n\tprincipal\x18\x01 \x01(\x0b\x32\x1c.afterturn.v1.StorePrincipal\x12\x36\n\npermission\x18\x02 \x01(\x0e\x32\x1d.afterturn.v1.PermissionLevelH\x00\x88\x01\x01\x42\r\n\x0b_permission\"J\n\x16\x43reatePrincipalRequest\x12\x30\n\tprincipal\x18\x01 \x01(\x0b\x32\x17.afterturn.v1.PrincipalB\x04\xe2\x41\x01\x02\")\n\x13GetPrincipalRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\x12\n\x10GetCallerRequest\"J\n\x15ListPrincipalsRequest\x12\x17\n\tpage_size\x18\x01 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"^\n\x16ListPrincipalsResponse\x12+\n\nprincipals\x18\x01 \x03(\x0b\x32\x17.afterturn.v1.Principal\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\",\n\x16\x44\x65letePrincipalRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"v\n\x12\x43reateTokenRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12,\n\x03ttl\x18\x02 \x01(\x0b\x32\x19.google.protobuf.DurationB\x04\xe2\x41\x01\x01\x12\x1c\n\x08\x61\x63tor_id\x18\x03 \x01(\tB\n\xe2\x41\x01\x01\xca\xf3\x18\x02\x30\x01\"R\n\x14\x45xchangeTokenRequest\x12\x1c\n\x0eprincipal_name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x01\x12\x1c\n\x08\x61\x63tor_id\x18\x02 \x01(\tB\n\xe2\x41\x01\x01\xca\xf3\x18\x02\x30\x01\"\\\n\x11ListTokensRequest\x12\x14\n\x06parent\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tpage_size\x18\x02 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"R\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.afterturn.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"(\n\x12\x44\x65leteTokenRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\"\xe2\x01\n\x17\x43reateActorTokenRequest\x12\x1c\n\x08\x61\x63tor_id\x18\x01 \x01(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02(\x03\x12\x1a\n\x06stores\x18\x02 \x03(\tB\n\xe2\x41\x01\x02\xca\xf3\x18\x02\x18\x64\x12\x37\n\npermission\x18\x03 \x01(\x0e\x32\x1d.afterturn.v1.PermissionLevelB\x04\xe2\x41\x01\x01\x12&\n\x10shared_actor_ids\x18\x04 \x03(\tB\x0c\xe2\x41\x01\x01\xca\xf3\x18\x04\x18\x64(\x03\x12,\n\x03ttl\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationB\x04\xe2\x41\x01\x01\"-\n\x17\x44\x65leteActorTokenRequest\x12\x12\n\x04name\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02*P\n\rPrincipalType\x12\x1e\n\x1aPRINCIPAL_TYPE_UNSPECIFIED\x10\x00\x12\x08\n\x04USER\x10\x01\x12\x15\n\x11SERVICE_PRINCIPAL\x10\x02*H\n\x0fPermissionLevel\x12 \n\x1cPERMISSION_LEVEL_UNSPECIFIED\x10\x00\x12\x08\n\x04READ\x10\x01\x12\t\n\x05WRITE\x10\x02\x32\xea\n\n\nPrincipals\x12\x7f\n\x0f\x43reatePrincipal\x12$.afterturn.v1.CreatePrincipalRequest\x1a\x17.afterturn.v1.Principal\"-\x82\xd3\xe4\x93\x02\'\"\x1a/api/2.0/agents/principals:\tprincipal\x12w\n\x0cGetPrincipal\x12!.afterturn.v1.GetPrincipalRequest\x1a\x17.afterturn.v1.Principal\"+\x82\xd3\xe4\x93\x02%\x12#/api/2.0/agents/{name=principals/*}\x12\x64\n\tGetCaller\x12\x1e.afterturn.v1.GetCallerRequest\x1a\x17.afterturn.v1.Principal\"\x1e\x82\xd3\xe4\x93\x02\x18\x12\x16/api/2.0/agents/caller\x12\x7f\n\x0eListPrincipals\x12#.afterturn.v1.ListPrincipalsRequest\x1a$.afterturn.v1.ListPrincipalsResponse\"\"\x82\xd3\xe4\x93\x02\x1c\x12\x1a/api/2.0/agents/principals\x12|\n\x0f\x44\x65letePrincipal\x12$.afterturn.v1.DeletePrincipalRequest\x1a\x16.google.protobuf.Empty\"+\x82\xd3\xe4\x93\x02%*#/api/2.0/agents/{name=principals/*}\x12}\n\x0b\x43reateToken\x12 .afterturn.v1.CreateTokenRequest\x1a\x13.afterturn.v1.Token\"7\x82\xd3\xe4\x93\x02\x31\",/api/2.0/agents/{parent=principals/*}/tokens:\x01*\x12{\n\rExchangeToken\x12\".afterturn.v1.ExchangeTokenRequest\x1a\x13.afterturn.v1.Token\"1\x82\xd3\xe4\x93\x02+\"&/api/2.0/agents/caller/tokens:exchange:\x01*\x12\x85\x01\n\nListTokens\x12\x1f.afterturn.v1.ListTokensRequest\x1a .afterturn.v1.ListTokensResponse\"4\x82\xd3\xe4\x93\x02.\x12,/api/2.0/agents/{parent=principals/*}/tokens\x12}\n\x0b\x44\x65leteToken\x12 .afterturn.v1.DeleteTokenRequest\x1a\x16.google.protobuf.Empty\"4\x82\xd3\xe4\x93\x02.*,/api/2.0/agents/{name=principals/*/tokens/*}\x12w\n\x10\x43reateActorToken\x12%.afterturn.v1.CreateActorTokenRequest\x1a\x13.afterturn.v1.Token\"\'\x82\xd3\xe4\x93\x02!\"\x1c/api/2.0/agents/actor-tokens:\x01*\x12\x80\x01\n\x10\x44\x65leteActorToken\x12%.afterturn.v1.DeleteActorTokenRequest\x1a\x16.google.protobuf.Empty\"-\x82\xd3\xe4\x93\x02\'*%/api/2.0/agents/{name=actor-tokens/*}b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -57,6 +57,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STOREPRINCIPAL'].fields_by_name['name']._serialized_options = b'\342A\001\002\312\363\030\002(\003'
   _globals['_STOREPRINCIPAL'].fields_by_name['principal_type']._loaded_options = None
   _globals['_STOREPRINCIPAL'].fields_by_name['principal_type']._serialized_options = b'\342A\001\001\342\363\030\004type'
+  _globals['_STOREPRINCIPAL'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_STOREPRINCIPAL'].fields_by_name['actor_id']._serialized_options = b'\342A\001\001\312\363\030\0020\001'
   _globals['_CREATEPRINCIPALREQUEST'].fields_by_name['principal']._loaded_options = None
   _globals['_CREATEPRINCIPALREQUEST'].fields_by_name['principal']._serialized_options = b'\342A\001\002'
   _globals['_GETPRINCIPALREQUEST'].fields_by_name['name']._loaded_options = None
@@ -71,8 +73,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATETOKENREQUEST'].fields_by_name['parent']._serialized_options = b'\342A\001\002'
   _globals['_CREATETOKENREQUEST'].fields_by_name['ttl']._loaded_options = None
   _globals['_CREATETOKENREQUEST'].fields_by_name['ttl']._serialized_options = b'\342A\001\001'
+  _globals['_CREATETOKENREQUEST'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_CREATETOKENREQUEST'].fields_by_name['actor_id']._serialized_options = b'\342A\001\001\312\363\030\0020\001'
   _globals['_EXCHANGETOKENREQUEST'].fields_by_name['principal_name']._loaded_options = None
   _globals['_EXCHANGETOKENREQUEST'].fields_by_name['principal_name']._serialized_options = b'\342A\001\001'
+  _globals['_EXCHANGETOKENREQUEST'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_EXCHANGETOKENREQUEST'].fields_by_name['actor_id']._serialized_options = b'\342A\001\001\312\363\030\0020\001'
   _globals['_LISTTOKENSREQUEST'].fields_by_name['parent']._loaded_options = None
   _globals['_LISTTOKENSREQUEST'].fields_by_name['parent']._serialized_options = b'\342A\001\002'
   _globals['_LISTTOKENSREQUEST'].fields_by_name['page_size']._loaded_options = None
@@ -81,6 +87,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTTOKENSREQUEST'].fields_by_name['page_token']._serialized_options = b'\342A\001\001'
   _globals['_DELETETOKENREQUEST'].fields_by_name['name']._loaded_options = None
   _globals['_DELETETOKENREQUEST'].fields_by_name['name']._serialized_options = b'\342A\001\002'
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['actor_id']._serialized_options = b'\342A\001\002\312\363\030\002(\003'
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['stores']._loaded_options = None
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['stores']._serialized_options = b'\342A\001\002\312\363\030\002\030d'
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['permission']._loaded_options = None
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['permission']._serialized_options = b'\342A\001\001'
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['shared_actor_ids']._loaded_options = None
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['shared_actor_ids']._serialized_options = b'\342A\001\001\312\363\030\004\030d(\003'
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['ttl']._loaded_options = None
+  _globals['_CREATEACTORTOKENREQUEST'].fields_by_name['ttl']._serialized_options = b'\342A\001\001'
+  _globals['_DELETEACTORTOKENREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_DELETEACTORTOKENREQUEST'].fields_by_name['name']._serialized_options = b'\342A\001\002'
   _globals['_PRINCIPALS'].methods_by_name['CreatePrincipal']._loaded_options = None
   _globals['_PRINCIPALS'].methods_by_name['CreatePrincipal']._serialized_options = b'\202\323\344\223\002\'\"\032/api/2.0/agents/principals:\tprincipal'
   _globals['_PRINCIPALS'].methods_by_name['GetPrincipal']._loaded_options = None
@@ -99,40 +117,48 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PRINCIPALS'].methods_by_name['ListTokens']._serialized_options = b'\202\323\344\223\002.\022,/api/2.0/agents/{parent=principals/*}/tokens'
   _globals['_PRINCIPALS'].methods_by_name['DeleteToken']._loaded_options = None
   _globals['_PRINCIPALS'].methods_by_name['DeleteToken']._serialized_options = b'\202\323\344\223\002.*,/api/2.0/agents/{name=principals/*/tokens/*}'
-  _globals['_PRINCIPALTYPE']._serialized_start=1544
-  _globals['_PRINCIPALTYPE']._serialized_end=1624
-  _globals['_PERMISSIONLEVEL']._serialized_start=1626
-  _globals['_PERMISSIONLEVEL']._serialized_end=1698
+  _globals['_PRINCIPALS'].methods_by_name['CreateActorToken']._loaded_options = None
+  _globals['_PRINCIPALS'].methods_by_name['CreateActorToken']._serialized_options = b'\202\323\344\223\002!\"\034/api/2.0/agents/actor-tokens:\001*'
+  _globals['_PRINCIPALS'].methods_by_name['DeleteActorToken']._loaded_options = None
+  _globals['_PRINCIPALS'].methods_by_name['DeleteActorToken']._serialized_options = b'\202\323\344\223\002\'*%/api/2.0/agents/{name=actor-tokens/*}'
+  _globals['_PRINCIPALTYPE']._serialized_start=1911
+  _globals['_PRINCIPALTYPE']._serialized_end=1991
+  _globals['_PERMISSIONLEVEL']._serialized_start=1993
+  _globals['_PERMISSIONLEVEL']._serialized_end=2065
   _globals['_PRINCIPAL']._serialized_start=229
   _globals['_PRINCIPAL']._serialized_end=409
   _globals['_TOKEN']._serialized_start=412
   _globals['_TOKEN']._serialized_end=570
-  _globals['_STOREPRINCIPAL']._serialized_start=572
-  _globals['_STOREPRINCIPAL']._serialized_end=681
-  _globals['_STOREPERMISSION']._serialized_start=684
-  _globals['_STOREPERMISSION']._serialized_end=821
-  _globals['_CREATEPRINCIPALREQUEST']._serialized_start=823
-  _globals['_CREATEPRINCIPALREQUEST']._serialized_end=897
-  _globals['_GETPRINCIPALREQUEST']._serialized_start=899
-  _globals['_GETPRINCIPALREQUEST']._serialized_end=940
-  _globals['_GETCALLERREQUEST']._serialized_start=942
-  _globals['_GETCALLERREQUEST']._serialized_end=960
-  _globals['_LISTPRINCIPALSREQUEST']._serialized_start=962
-  _globals['_LISTPRINCIPALSREQUEST']._serialized_end=1036
-  _globals['_LISTPRINCIPALSRESPONSE']._serialized_start=1038
-  _globals['_LISTPRINCIPALSRESPONSE']._serialized_end=1132
-  _globals['_DELETEPRINCIPALREQUEST']._serialized_start=1134
-  _globals['_DELETEPRINCIPALREQUEST']._serialized_end=1178
-  _globals['_CREATETOKENREQUEST']._serialized_start=1180
-  _globals['_CREATETOKENREQUEST']._serialized_end=1268
-  _globals['_EXCHANGETOKENREQUEST']._serialized_start=1270
-  _globals['_EXCHANGETOKENREQUEST']._serialized_end=1322
-  _globals['_LISTTOKENSREQUEST']._serialized_start=1324
-  _globals['_LISTTOKENSREQUEST']._serialized_end=1416
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=1418
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=1500
-  _globals['_DELETETOKENREQUEST']._serialized_start=1502
-  _globals['_DELETETOKENREQUEST']._serialized_end=1542
-  _globals['_PRINCIPALS']._serialized_start=1701
-  _globals['_PRINCIPALS']._serialized_end=2835
+  _globals['_STOREPRINCIPAL']._serialized_start=573
+  _globals['_STOREPRINCIPAL']._serialized_end=712
+  _globals['_STOREPERMISSION']._serialized_start=715
+  _globals['_STOREPERMISSION']._serialized_end=852
+  _globals['_CREATEPRINCIPALREQUEST']._serialized_start=854
+  _globals['_CREATEPRINCIPALREQUEST']._serialized_end=928
+  _globals['_GETPRINCIPALREQUEST']._serialized_start=930
+  _globals['_GETPRINCIPALREQUEST']._serialized_end=971
+  _globals['_GETCALLERREQUEST']._serialized_start=973
+  _globals['_GETCALLERREQUEST']._serialized_end=991
+  _globals['_LISTPRINCIPALSREQUEST']._serialized_start=993
+  _globals['_LISTPRINCIPALSREQUEST']._serialized_end=1067
+  _globals['_LISTPRINCIPALSRESPONSE']._serialized_start=1069
+  _globals['_LISTPRINCIPALSRESPONSE']._serialized_end=1163
+  _globals['_DELETEPRINCIPALREQUEST']._serialized_start=1165
+  _globals['_DELETEPRINCIPALREQUEST']._serialized_end=1209
+  _globals['_CREATETOKENREQUEST']._serialized_start=1211
+  _globals['_CREATETOKENREQUEST']._serialized_end=1329
+  _globals['_EXCHANGETOKENREQUEST']._serialized_start=1331
+  _globals['_EXCHANGETOKENREQUEST']._serialized_end=1413
+  _globals['_LISTTOKENSREQUEST']._serialized_start=1415
+  _globals['_LISTTOKENSREQUEST']._serialized_end=1507
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=1509
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=1591
+  _globals['_DELETETOKENREQUEST']._serialized_start=1593
+  _globals['_DELETETOKENREQUEST']._serialized_end=1633
+  _globals['_CREATEACTORTOKENREQUEST']._serialized_start=1636
+  _globals['_CREATEACTORTOKENREQUEST']._serialized_end=1862
+  _globals['_DELETEACTORTOKENREQUEST']._serialized_start=1864
+  _globals['_DELETEACTORTOKENREQUEST']._serialized_end=1909
+  _globals['_PRINCIPALS']._serialized_start=2068
+  _globals['_PRINCIPALS']._serialized_end=3454
 # @@protoc_insertion_point(module_scope)

@@ -116,7 +116,7 @@ class Token(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     EXPIRE_TIME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """`principals/{principal}/tokens/{token}`."""
+    """`principals/{principal}/tokens/{token}`, or `actor-tokens/{token}`."""
     token: _builtins.str
     """The secret, when the token has just been created."""
     @_builtins.property
@@ -151,19 +151,23 @@ class StorePrincipal(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     PRINCIPAL_TYPE_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The principal's bare name."""
     principal_type: Global___PrincipalType.ValueType
     """The principal's kind."""
+    actor_id: _builtins.str
+    """Refused. For access to one actor, see CreateActorToken."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         principal_type: Global___PrincipalType.ValueType = ...,
+        actor_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "principal_type", b"principal_type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "name", b"name", "principal_type", b"principal_type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,8 +336,11 @@ class CreateTokenRequest(_message.Message):
 
     PARENT_FIELD_NUMBER: _builtins.int
     TTL_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`principals/{principal}`."""
+    actor_id: _builtins.str
+    """Refused. For access to one actor, see CreateActorToken."""
     @_builtins.property
     def ttl(self) -> _duration_pb2.Duration:
         """How long the token works, such as "3600s"; at most 100 years. Unset: until deleted."""
@@ -343,10 +350,11 @@ class CreateTokenRequest(_message.Message):
         *,
         parent: _builtins.str = ...,
         ttl: _duration_pb2.Duration | None = ...,
+        actor_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ttl", b"ttl"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["parent", b"parent", "ttl", b"ttl"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "parent", b"parent", "ttl", b"ttl"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -357,16 +365,20 @@ class ExchangeTokenRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PRINCIPAL_NAME_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
     principal_name: _builtins.str
     """If set, UNAUTHENTICATED unless this is the caller's bare name."""
+    actor_id: _builtins.str
+    """Refused. For access to one actor, see CreateActorToken."""
     def __init__(
         self,
         *,
         principal_name: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["principal_name", b"principal_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "principal_name", b"principal_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -445,3 +457,65 @@ class DeleteTokenRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteTokenRequest: _TypeAlias = DeleteTokenRequest  # noqa: Y015
+
+@_typing.final
+class CreateActorTokenRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    STORES_FIELD_NUMBER: _builtins.int
+    PERMISSION_FIELD_NUMBER: _builtins.int
+    SHARED_ACTOR_IDS_FIELD_NUMBER: _builtins.int
+    TTL_FIELD_NUMBER: _builtins.int
+    actor_id: _builtins.str
+    """Whose data it reaches."""
+    permission: Global___PermissionLevel.ValueType
+    """Default READ."""
+    @_builtins.property
+    def stores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Where: `session-stores/{store}` and `memory-stores/{store}`. At most 100."""
+
+    @_builtins.property
+    def shared_actor_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Whose memory it may also read, history included. At most 100."""
+
+    @_builtins.property
+    def ttl(self) -> _duration_pb2.Duration:
+        """How long it works, such as "600s". Default an hour."""
+
+    def __init__(
+        self,
+        *,
+        actor_id: _builtins.str = ...,
+        stores: _abc.Iterable[_builtins.str] | None = ...,
+        permission: Global___PermissionLevel.ValueType = ...,
+        shared_actor_ids: _abc.Iterable[_builtins.str] | None = ...,
+        ttl: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ttl", b"ttl"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "permission", b"permission", "shared_actor_ids", b"shared_actor_ids", "stores", b"stores", "ttl", b"ttl"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateActorTokenRequest: _TypeAlias = CreateActorTokenRequest  # noqa: Y015
+
+@_typing.final
+class DeleteActorTokenRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """`actor-tokens/{token}`."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteActorTokenRequest: _TypeAlias = DeleteActorTokenRequest  # noqa: Y015

@@ -84,6 +84,16 @@ class PrincipalsStub(object):
                 request_serializer=afterturn_dot_v1_dot_access__pb2.DeleteTokenRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.CreateActorToken = channel.unary_unary(
+                '/afterturn.v1.Principals/CreateActorToken',
+                request_serializer=afterturn_dot_v1_dot_access__pb2.CreateActorTokenRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_access__pb2.Token.FromString,
+                _registered_method=True)
+        self.DeleteActorToken = channel.unary_unary(
+                '/afterturn.v1.Principals/DeleteActorToken',
+                request_serializer=afterturn_dot_v1_dot_access__pb2.DeleteActorTokenRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
 
 
 class PrincipalsServicer(object):
@@ -159,6 +169,21 @@ class PrincipalsServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateActorToken(self, request, context):
+        """Creates a token that reaches one actor's data in some stores. Open to every principal. It never has more access
+        than its maker has at the time of a call, and ends with the token that made it. Only this answer holds its secret.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteActorToken(self, request, context):
+        """Deletes an actor token. NOT_FOUND for anyone but its maker and admins.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PrincipalsServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -205,6 +230,16 @@ def add_PrincipalsServicer_to_server(servicer, server):
             'DeleteToken': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteToken,
                     request_deserializer=afterturn_dot_v1_dot_access__pb2.DeleteTokenRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'CreateActorToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateActorToken,
+                    request_deserializer=afterturn_dot_v1_dot_access__pb2.CreateActorTokenRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_access__pb2.Token.SerializeToString,
+            ),
+            'DeleteActorToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteActorToken,
+                    request_deserializer=afterturn_dot_v1_dot_access__pb2.DeleteActorTokenRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
     }
@@ -454,6 +489,60 @@ class Principals(object):
             target,
             '/afterturn.v1.Principals/DeleteToken',
             afterturn_dot_v1_dot_access__pb2.DeleteTokenRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateActorToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.Principals/CreateActorToken',
+            afterturn_dot_v1_dot_access__pb2.CreateActorTokenRequest.SerializeToString,
+            afterturn_dot_v1_dot_access__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteActorToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.Principals/DeleteActorToken',
+            afterturn_dot_v1_dot_access__pb2.DeleteActorTokenRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,

@@ -61,6 +61,12 @@ class PrincipalsStub:
     """Lists a principal's tokens, oldest first, without their secrets or exchanged ones."""
     DeleteToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.DeleteTokenRequest, _empty_pb2.Empty]
     """Deletes a token."""
+    CreateActorToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.CreateActorTokenRequest, _access_pb2.Token]
+    """Creates a token that reaches one actor's data in some stores. Open to every principal. It never has more access
+    than its maker has at the time of a call, and ends with the token that made it. Only this answer holds its secret.
+    """
+    DeleteActorToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.DeleteActorTokenRequest, _empty_pb2.Empty]
+    """Deletes an actor token. NOT_FOUND for anyone but its maker and admins."""
 
 @_typing.type_check_only
 class PrincipalsAsyncStub(PrincipalsStub):
@@ -94,6 +100,12 @@ class PrincipalsAsyncStub(PrincipalsStub):
     """Lists a principal's tokens, oldest first, without their secrets or exchanged ones."""
     DeleteToken: _aio.UnaryUnaryMultiCallable[_access_pb2.DeleteTokenRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Deletes a token."""
+    CreateActorToken: _aio.UnaryUnaryMultiCallable[_access_pb2.CreateActorTokenRequest, _access_pb2.Token]  # type: ignore[assignment]
+    """Creates a token that reaches one actor's data in some stores. Open to every principal. It never has more access
+    than its maker has at the time of a call, and ends with the token that made it. Only this answer holds its secret.
+    """
+    DeleteActorToken: _aio.UnaryUnaryMultiCallable[_access_pb2.DeleteActorTokenRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Deletes an actor token. NOT_FOUND for anyone but its maker and admins."""
 
 class PrincipalsServicer(metaclass=_abc_1.ABCMeta):
     """Who may call Afterturn, and their tokens. For admins, unless a method says otherwise.
@@ -178,5 +190,23 @@ class PrincipalsServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
         """Deletes a token."""
+
+    @_abc_1.abstractmethod
+    def CreateActorToken(
+        self,
+        request: _access_pb2.CreateActorTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_access_pb2.Token, _abc.Awaitable[_access_pb2.Token]]:
+        """Creates a token that reaches one actor's data in some stores. Open to every principal. It never has more access
+        than its maker has at the time of a call, and ends with the token that made it. Only this answer holds its secret.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteActorToken(
+        self,
+        request: _access_pb2.DeleteActorTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Deletes an actor token. NOT_FOUND for anyone but its maker and admins."""
 
 def add_PrincipalsServicer_to_server(servicer: PrincipalsServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

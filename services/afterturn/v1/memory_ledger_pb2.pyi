@@ -1206,3 +1206,71 @@ class DropPipelineRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DropPipelineRequest: _TypeAlias = DropPipelineRequest  # noqa: Y015
+
+@_typing.final
+class EraseFromMemoryStoresRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    actor_id: _builtins.str
+    """Whom to erase."""
+    def __init__(
+        self,
+        *,
+        actor_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EraseFromMemoryStoresRequest: _TypeAlias = EraseFromMemoryStoresRequest  # noqa: Y015
+
+@_typing.final
+class DescribeProposalRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    actor_id: _builtins.str
+    """Whose proposal."""
+    @_builtins.property
+    def run(self) -> Global___LedgerRun:
+        """The dry run."""
+
+    def __init__(
+        self,
+        *,
+        run: Global___LedgerRun | None = ...,
+        actor_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeProposalRequest: _TypeAlias = DescribeProposalRequest  # noqa: Y015
+
+@_typing.final
+class DescribeProposalResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_UIDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def session_uids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The sessions that were read for it."""
+
+    def __init__(
+        self,
+        *,
+        session_uids: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["session_uids", b"session_uids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeProposalResponse: _TypeAlias = DescribeProposalResponse  # noqa: Y015

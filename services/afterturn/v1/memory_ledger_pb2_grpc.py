@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from afterturn.v1 import actors_pb2 as afterturn_dot_v1_dot_actors__pb2
 from afterturn.v1 import memory_ledger_pb2 as afterturn_dot_v1_dot_memory__ledger__pb2
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 
@@ -97,6 +98,16 @@ class MemoryLedgerStub(object):
                 '/afterturn.v1.MemoryLedger/DropPipeline',
                 request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.DropPipelineRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.EraseFromMemoryStores = channel.unary_unary(
+                '/afterturn.v1.MemoryLedger/EraseFromMemoryStores',
+                request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.EraseFromMemoryStoresRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.FromString,
+                _registered_method=True)
+        self.DescribeProposal = channel.unary_unary(
+                '/afterturn.v1.MemoryLedger/DescribeProposal',
+                request_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalResponse.FromString,
                 _registered_method=True)
 
 
@@ -197,6 +208,20 @@ class MemoryLedgerServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EraseFromMemoryStores(self, request, context):
+        """EraseActor, for the memory stores.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeProposal(self, request, context):
+        """Says which sessions a proposal was made from. None, if there is no proposal.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MemoryLedgerServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -259,6 +284,16 @@ def add_MemoryLedgerServicer_to_server(servicer, server):
                     servicer.DropPipeline,
                     request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.DropPipelineRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'EraseFromMemoryStores': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseFromMemoryStores,
+                    request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.EraseFromMemoryStoresRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.SerializeToString,
+            ),
+            'DescribeProposal': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeProposal,
+                    request_deserializer=afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -588,6 +623,60 @@ class MemoryLedger(object):
             '/afterturn.v1.MemoryLedger/DropPipeline',
             afterturn_dot_v1_dot_memory__ledger__pb2.DropPipelineRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseFromMemoryStores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryLedger/EraseFromMemoryStores',
+            afterturn_dot_v1_dot_memory__ledger__pb2.EraseFromMemoryStoresRequest.SerializeToString,
+            afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeProposal(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryLedger/DescribeProposal',
+            afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__ledger__pb2.DescribeProposalResponse.FromString,
             options,
             channel_credentials,
             insecure,

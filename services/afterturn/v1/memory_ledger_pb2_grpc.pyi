@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from afterturn.v1 import actors_pb2 as _actors_pb2
 from afterturn.v1 import memory_ledger_pb2 as _memory_ledger_pb2
 from collections import abc as _abc
 from google.protobuf import empty_pb2 as _empty_pb2
@@ -74,6 +75,10 @@ class MemoryLedgerStub:
     """
     DropPipeline: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropPipelineRequest, _empty_pb2.Empty]
     """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant."""
+    EraseFromMemoryStores: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.EraseFromMemoryStoresRequest, _actors_pb2.EraseActorResponse]
+    """EraseActor, for the memory stores."""
+    DescribeProposal: _grpc.UnaryUnaryMultiCallable[_memory_ledger_pb2.DescribeProposalRequest, _memory_ledger_pb2.DescribeProposalResponse]
+    """Says which sessions a proposal was made from. None, if there is no proposal."""
 
 @_typing.type_check_only
 class MemoryLedgerAsyncStub(MemoryLedgerStub):
@@ -120,6 +125,10 @@ class MemoryLedgerAsyncStub(MemoryLedgerStub):
     """
     DropPipeline: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.DropPipelineRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant."""
+    EraseFromMemoryStores: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.EraseFromMemoryStoresRequest, _actors_pb2.EraseActorResponse]  # type: ignore[assignment]
+    """EraseActor, for the memory stores."""
+    DescribeProposal: _aio.UnaryUnaryMultiCallable[_memory_ledger_pb2.DescribeProposalRequest, _memory_ledger_pb2.DescribeProposalResponse]  # type: ignore[assignment]
+    """Says which sessions a proposal was made from. None, if there is no proposal."""
 
 class MemoryLedgerServicer(metaclass=_abc_1.ABCMeta):
     """What pipelines and extractions read and write memory through. Internal: it needs the
@@ -235,5 +244,21 @@ class MemoryLedgerServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
         """Drops a deleted pipeline's checkpoints, progress and proposals. Needs no grant."""
+
+    @_abc_1.abstractmethod
+    def EraseFromMemoryStores(
+        self,
+        request: _memory_ledger_pb2.EraseFromMemoryStoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_actors_pb2.EraseActorResponse, _abc.Awaitable[_actors_pb2.EraseActorResponse]]:
+        """EraseActor, for the memory stores."""
+
+    @_abc_1.abstractmethod
+    def DescribeProposal(
+        self,
+        request: _memory_ledger_pb2.DescribeProposalRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_ledger_pb2.DescribeProposalResponse, _abc.Awaitable[_memory_ledger_pb2.DescribeProposalResponse]]:
+        """Says which sessions a proposal was made from. None, if there is no proposal."""
 
 def add_MemoryLedgerServicer_to_server(servicer: MemoryLedgerServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

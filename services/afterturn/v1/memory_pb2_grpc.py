@@ -180,6 +180,11 @@ class MemoryStoreStub(object):
                 request_serializer=afterturn_dot_v1_dot_memory__pb2.EraseMemoryActorRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.ListProposals = channel.unary_unary(
+                '/afterturn.v1.MemoryStore/ListProposals',
+                request_serializer=afterturn_dot_v1_dot_memory__pb2.ListProposalsRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_memory__pb2.ListProposalsResponse.FromString,
+                _registered_method=True)
 
 
 class MemoryStoreServicer(object):
@@ -397,6 +402,14 @@ class MemoryStoreServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListProposals(self, request, context):
+        """Lists what runs hold about an actor that is not in their memory: the changes that
+        dry runs propose, and the facts that were rejected. By the run's name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MemoryStoreServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -539,6 +552,11 @@ def add_MemoryStoreServicer_to_server(servicer, server):
                     servicer.EraseMemoryActor,
                     request_deserializer=afterturn_dot_v1_dot_memory__pb2.EraseMemoryActorRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ListProposals': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListProposals,
+                    request_deserializer=afterturn_dot_v1_dot_memory__pb2.ListProposalsRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_memory__pb2.ListProposalsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1301,6 +1319,33 @@ class MemoryStore(object):
             '/afterturn.v1.MemoryStore/EraseMemoryActor',
             afterturn_dot_v1_dot_memory__pb2.EraseMemoryActorRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListProposals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.MemoryStore/ListProposals',
+            afterturn_dot_v1_dot_memory__pb2.ListProposalsRequest.SerializeToString,
+            afterturn_dot_v1_dot_memory__pb2.ListProposalsResponse.FromString,
             options,
             channel_credentials,
             insecure,

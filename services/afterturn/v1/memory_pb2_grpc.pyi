@@ -117,6 +117,10 @@ class MemoryStoreStub:
     """Removes an actor's entries, history, quotes, vectors and proposed changes for good.
     What the actor said before is never distilled into this store again.
     """
+    ListProposals: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ListProposalsRequest, _memory_pb2.ListProposalsResponse]
+    """Lists what runs hold about an actor that is not in their memory: the changes that
+    dry runs propose, and the facts that were rejected. By the run's name.
+    """
 
 @_typing.type_check_only
 class MemoryStoreAsyncStub(MemoryStoreStub):
@@ -204,6 +208,10 @@ class MemoryStoreAsyncStub(MemoryStoreStub):
     EraseMemoryActor: _aio.UnaryUnaryMultiCallable[_memory_pb2.EraseMemoryActorRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Removes an actor's entries, history, quotes, vectors and proposed changes for good.
     What the actor said before is never distilled into this store again.
+    """
+    ListProposals: _aio.UnaryUnaryMultiCallable[_memory_pb2.ListProposalsRequest, _memory_pb2.ListProposalsResponse]  # type: ignore[assignment]
+    """Lists what runs hold about an actor that is not in their memory: the changes that
+    dry runs propose, and the facts that were rejected. By the run's name.
     """
 
 class MemoryStoreServicer(metaclass=_abc_1.ABCMeta):
@@ -457,6 +465,16 @@ class MemoryStoreServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
         """Removes an actor's entries, history, quotes, vectors and proposed changes for good.
         What the actor said before is never distilled into this store again.
+        """
+
+    @_abc_1.abstractmethod
+    def ListProposals(
+        self,
+        request: _memory_pb2.ListProposalsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.ListProposalsResponse, _abc.Awaitable[_memory_pb2.ListProposalsResponse]]:
+        """Lists what runs hold about an actor that is not in their memory: the changes that
+        dry runs propose, and the facts that were rejected. By the run's name.
         """
 
 def add_MemoryStoreServicer_to_server(servicer: MemoryStoreServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

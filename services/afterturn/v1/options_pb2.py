@@ -25,15 +25,17 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61\x66terturn/v1/options.proto\x12\x0c\x61\x66terturn.v1\x1a google/protobuf/descriptor.proto\"\x86\x01\n\nFieldRules\x12\x11\n\tmax_chars\x18\x01 \x01(\x05\x12\x11\n\tmax_bytes\x18\x02 \x01(\x05\x12\x11\n\tmax_items\x18\x03 \x01(\x05\x12\x15\n\rmax_key_chars\x18\x04 \x01(\x05\x12(\n\x06\x66ormat\x18\x05 \x01(\x0e\x32\x18.afterturn.v1.TextFormat*\x91\x01\n\nTextFormat\x12\x1b\n\x17TEXT_FORMAT_UNSPECIFIED\x10\x00\x12\x0c\n\x08STORE_ID\x10\x01\x12\x0e\n\nSESSION_ID\x10\x02\x12\x0c\n\x08\x41\x43TOR_ID\x10\x03\x12\x0c\n\x08\x45NTRY_ID\x10\x04\x12\x0e\n\nENTRY_PATH\x10\x05\x12\r\n\tJSON_TEXT\x10\x06\x12\r\n\tTIME_ZONE\x10\x07:H\n\x05rules\x12\x1d.google.protobuf.FieldOptions\x18\xb9\x8e\x03 \x01(\x0b\x32\x18.afterturn.v1.FieldRules:5\n\x0cjson_text_of\x12\x1d.google.protobuf.FieldOptions\x18\xba\x8e\x03 \x01(\t:5\n\x0crest_default\x12\x1d.google.protobuf.FieldOptions\x18\xbb\x8e\x03 \x01(\t:3\n\nrest_alias\x12\x1d.google.protobuf.FieldOptions\x18\xbc\x8e\x03 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61\x66terturn/v1/options.proto\x12\x0c\x61\x66terturn.v1\x1a google/protobuf/descriptor.proto\"Z\n\x0b\x41\x63torAccess\x12\r\n\x05store\x18\x01 \x03(\t\x12\x11\n\town_actor\x18\x02 \x03(\t\x12\x16\n\x0ereadable_actor\x18\x03 \x03(\t\x12\x11\n\tread_only\x18\x04 \x01(\x08\"\xa1\x01\n\nFieldRules\x12\x11\n\tmax_chars\x18\x01 \x01(\x05\x12\x11\n\tmax_bytes\x18\x02 \x01(\x05\x12\x11\n\tmax_items\x18\x03 \x01(\x05\x12\x15\n\rmax_key_chars\x18\x04 \x01(\x05\x12(\n\x06\x66ormat\x18\x05 \x01(\x0e\x32\x18.afterturn.v1.TextFormat\x12\x19\n\x11needs_actor_token\x18\x06 \x01(\x08*\x91\x01\n\nTextFormat\x12\x1b\n\x17TEXT_FORMAT_UNSPECIFIED\x10\x00\x12\x0c\n\x08STORE_ID\x10\x01\x12\x0e\n\nSESSION_ID\x10\x02\x12\x0c\n\x08\x41\x43TOR_ID\x10\x03\x12\x0c\n\x08\x45NTRY_ID\x10\x04\x12\x0e\n\nENTRY_PATH\x10\x05\x12\r\n\tJSON_TEXT\x10\x06\x12\r\n\tTIME_ZONE\x10\x07:H\n\x05rules\x12\x1d.google.protobuf.FieldOptions\x18\xb9\x8e\x03 \x01(\x0b\x32\x18.afterturn.v1.FieldRules:5\n\x0cjson_text_of\x12\x1d.google.protobuf.FieldOptions\x18\xba\x8e\x03 \x01(\t:5\n\x0crest_default\x12\x1d.google.protobuf.FieldOptions\x18\xbb\x8e\x03 \x01(\t:3\n\nrest_alias\x12\x1d.google.protobuf.FieldOptions\x18\xbc\x8e\x03 \x01(\t:Q\n\x0c\x61\x63tor_access\x12\x1e.google.protobuf.MethodOptions\x18\xbd\x8e\x03 \x01(\x0b\x32\x19.afterturn.v1.ActorAccessb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'afterturn.v1.options_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TEXTFORMAT']._serialized_start=216
-  _globals['_TEXTFORMAT']._serialized_end=361
-  _globals['_FIELDRULES']._serialized_start=79
-  _globals['_FIELDRULES']._serialized_end=213
+  _globals['_TEXTFORMAT']._serialized_start=335
+  _globals['_TEXTFORMAT']._serialized_end=480
+  _globals['_ACTORACCESS']._serialized_start=78
+  _globals['_ACTORACCESS']._serialized_end=168
+  _globals['_FIELDRULES']._serialized_start=171
+  _globals['_FIELDRULES']._serialized_end=332
 # @@protoc_insertion_point(module_scope)

@@ -3,9 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pb2 as _descriptor_pb2
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf.internal import extension_dict as _extension_dict
 import builtins as _builtins
@@ -64,6 +66,50 @@ TIME_ZONE: TextFormat.ValueType  # 7
 Global___TextFormat: _TypeAlias = TextFormat  # noqa: Y015
 
 @_typing.final
+class ActorAccess(_message.Message):
+    """What is checked before a handler runs for an actor token. Each string is the path of a field of the request.
+
+    Where a request names a session, entry, fact or change, only the handler learns whose it is. It must answer
+    NOT_FOUND for another actor's.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STORE_FIELD_NUMBER: _builtins.int
+    OWN_ACTOR_FIELD_NUMBER: _builtins.int
+    READABLE_ACTOR_FIELD_NUMBER: _builtins.int
+    READ_ONLY_FIELD_NUMBER: _builtins.int
+    read_only: _builtins.bool
+    """A token with READ may call it. Otherwise it takes WRITE."""
+    @_builtins.property
+    def store(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each names one of the token's stores, or something in it."""
+
+    @_builtins.property
+    def own_actor(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each is the token's actor. An empty one is set to that."""
+
+    @_builtins.property
+    def readable_actor(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As `own_actor`, but may also be one of the token's `shared_actor_ids`."""
+
+    def __init__(
+        self,
+        *,
+        store: _abc.Iterable[_builtins.str] | None = ...,
+        own_actor: _abc.Iterable[_builtins.str] | None = ...,
+        readable_actor: _abc.Iterable[_builtins.str] | None = ...,
+        read_only: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["own_actor", b"own_actor", "read_only", b"read_only", "readable_actor", b"readable_actor", "store", b"store"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ActorAccess: _TypeAlias = ActorAccess  # noqa: Y015
+
+@_typing.final
 class FieldRules(_message.Message):
     """Limits on a field. On a repeated field or a map, those for text apply to each value."""
 
@@ -74,6 +120,7 @@ class FieldRules(_message.Message):
     MAX_ITEMS_FIELD_NUMBER: _builtins.int
     MAX_KEY_CHARS_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    NEEDS_ACTOR_TOKEN_FIELD_NUMBER: _builtins.int
     max_chars: _builtins.int
     """The most Unicode code points."""
     max_bytes: _builtins.int
@@ -84,6 +131,8 @@ class FieldRules(_message.Message):
     """The most code points in a map's key."""
     format: Global___TextFormat.ValueType
     """The form that non-empty text must have."""
+    needs_actor_token: _builtins.bool
+    """The field exists only to be refused: it would look like a limit to one actor, and be none."""
     def __init__(
         self,
         *,
@@ -92,10 +141,11 @@ class FieldRules(_message.Message):
         max_items: _builtins.int = ...,
         max_key_chars: _builtins.int = ...,
         format: Global___TextFormat.ValueType = ...,
+        needs_actor_token: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "max_bytes", b"max_bytes", "max_chars", b"max_chars", "max_items", b"max_items", "max_key_chars", b"max_key_chars"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "max_bytes", b"max_bytes", "max_chars", b"max_chars", "max_items", b"max_items", "max_key_chars", b"max_key_chars", "needs_actor_token", b"needs_actor_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -105,6 +155,7 @@ RULES_FIELD_NUMBER: _builtins.int
 JSON_TEXT_OF_FIELD_NUMBER: _builtins.int
 REST_DEFAULT_FIELD_NUMBER: _builtins.int
 REST_ALIAS_FIELD_NUMBER: _builtins.int
+ACTOR_ACCESS_FIELD_NUMBER: _builtins.int
 rules: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, Global___FieldRules]
 """What a request's value must satisfy. Checked before any handler runs."""
 json_text_of: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.str]
@@ -115,3 +166,5 @@ rest_default: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOpt
 """The name of the value that this enum field has when a REST call leaves it out."""
 rest_alias: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.str]
 """A further name under which REST accepts this field."""
+actor_access: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___ActorAccess]
+"""Whose data the method touches. A method without this is closed to actor tokens."""

@@ -22,11 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from afterturn.v1 import actors_pb2 as afterturn_dot_v1_dot_actors__pb2
 from google.api import field_behavior_pb2 as google_dot_api_dot_field__behavior__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61\x66terturn/v1/session_feed.proto\x12\x0c\x61\x66terturn.v1\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xce\x01\n\x0b\x46\x65\x65\x64Session\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x03 \x01(\t\x12\x10\n\x08last_seq\x18\x04 \x01(\x03\x12\x12\n\ncopied_seq\x18\x05 \x01(\x03\x12\x36\n\x12last_activity_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\ttime_zone\x18\x07 \x01(\t\x12\x12\n\nitem_count\x18\x08 \x01(\x03\x12\r\n\x05stamp\x18\t \x01(\x10\"\x86\x03\n\x08\x46\x65\x65\x64Item\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x10\n\x08position\x18\x02 \x01(\x03\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\x11\n\tdata_json\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nevent_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x33\n\x0f\x66irst_seen_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x63opied\x18\x08 \x01(\x08\x12\x1b\n\x0e\x66irst_position\x18\t \x01(\x03H\x00\x88\x01\x01\x12\x1d\n\x10\x66irst_message_id\x18\n \x01(\tH\x01\x88\x01\x01\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\x12\x1a\n\x12withdraws_from_seq\x18\x0c \x01(\x03\x42\x11\n\x0f_first_positionB\x13\n\x11_first_message_id\"Y\n\x0fOpenFeedRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x18\n\nsession_id\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"Q\n\x10OpenFeedResponse\x12\x11\n\tstore_uid\x18\x01 \x01(\x03\x12*\n\x07session\x18\x02 \x01(\x0b\x32\x19.afterturn.v1.FeedSession\"\xc4\x01\n\x1aListChangedSessionsRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x14\n\x06\x63ursor\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x14\n\x06\x66ilter\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\x12\x17\n\tpage_size\x18\x05 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x06 \x01(\tB\x04\xe2\x41\x01\x01\x12\x19\n\x0bwith_copies\x18\x07 \x01(\x08\x42\x04\xe2\x41\x01\x01\"\x8b\x01\n\x1bListChangedSessionsResponse\x12+\n\x08sessions\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.FeedSession\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\x12\x11\n\trestarted\x18\x04 \x01(\x08\"\xf8\x01\n\x10ReadItemsRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x19\n\x0bsession_uid\x18\x03 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x17\n\tafter_seq\x18\x04 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x19\n\x0bthrough_seq\x18\x05 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x17\n\tpage_size\x18\x06 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x1a\n\x0c\x63ontext_size\x18\x07 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x14\n\x06\x66ilter\x18\x08 \x01(\tB\x04\xe2\x41\x01\x01\x12\x1c\n\x0ewith_last_kept\x18\t \x01(\x08\x42\x04\xe2\x41\x01\x01\"\xc8\x01\n\x11ReadItemsResponse\x12*\n\x07session\x18\x01 \x01(\x0b\x32\x19.afterturn.v1.FeedSession\x12\'\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\x16.afterturn.v1.FeedItem\x12%\n\x05items\x18\x03 \x03(\x0b\x32\x16.afterturn.v1.FeedItem\x12\x0c\n\x04more\x18\x04 \x01(\x08\x12)\n\tlast_kept\x18\x05 \x01(\x0b\x32\x16.afterturn.v1.FeedItem\"J\n\x18ListChangedStoresRequest\x12\x18\n\nstore_uids\x18\x01 \x03(\x03\x42\x04\xe2\x41\x01\x01\x12\x14\n\x06\x63ursor\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"e\n\x19ListChangedStoresResponse\x12\x1a\n\x12\x63hanged_store_uids\x18\x01 \x03(\x03\x12\x17\n\x0fgone_store_uids\x18\x02 \x03(\x03\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\"U\n\x07Removal\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x11\n\tstore_uid\x18\x02 \x01(\x03\x12\x13\n\x0bsession_uid\x18\x03 \x01(\x03\x12\x15\n\rwhole_session\x18\x04 \x01(\x08\"T\n\x1bListSearchableStoresRequest\x12\x35\n\x10handled_removals\x18\x01 \x03(\x0b\x32\x15.afterturn.v1.RemovalB\x04\xe2\x41\x01\x01\"\xde\x01\n\x1cListSearchableStoresResponse\x12@\n\x06stores\x18\x01 \x03(\x0b\x32\x30.afterturn.v1.ListSearchableStoresResponse.Store\x12\'\n\x08removals\x18\x02 \x03(\x0b\x32\x15.afterturn.v1.Removal\x1aS\n\x05Store\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x0c\n\x04name\x18\x02 \x01(\t\x12/\n\x0b\x65nable_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"x\n\x14\x44\x65scribeActorRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x16\n\x08\x61\x63tor_id\x18\x02 \x01(\tB\x04\xe2\x41\x01\x02\x12\x18\n\nsession_id\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x19\n\x0bknown_stamp\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\"\xb5\x01\n\x15\x44\x65scribeActorResponse\x12\x11\n\tstore_uid\x18\x01 \x01(\x03\x12\r\n\x05stamp\x18\x02 \x01(\t\x12\x13\n\x0bsession_uid\x18\x03 \x01(\x03\x12\x12\n\nitem_count\x18\x04 \x01(\x03\x12\x14\n\x0csession_uids\x18\x05 \x03(\x03\x12\x0e\n\x06stamps\x18\x06 \x03(\x10\x12\x13\n\x0bitem_counts\x18\x07 \x03(\x03\x12\x16\n\x0eremoved_counts\x18\x08 \x03(\x03\x32\xc1\x04\n\x0bSessionFeed\x12I\n\x08OpenFeed\x12\x1d.afterturn.v1.OpenFeedRequest\x1a\x1e.afterturn.v1.OpenFeedResponse\x12j\n\x13ListChangedSessions\x12(.afterturn.v1.ListChangedSessionsRequest\x1a).afterturn.v1.ListChangedSessionsResponse\x12L\n\tReadItems\x12\x1e.afterturn.v1.ReadItemsRequest\x1a\x1f.afterturn.v1.ReadItemsResponse\x12\x64\n\x11ListChangedStores\x12&.afterturn.v1.ListChangedStoresRequest\x1a\'.afterturn.v1.ListChangedStoresResponse\x12m\n\x14ListSearchableStores\x12).afterturn.v1.ListSearchableStoresRequest\x1a*.afterturn.v1.ListSearchableStoresResponse\x12X\n\rDescribeActor\x12\".afterturn.v1.DescribeActorRequest\x1a#.afterturn.v1.DescribeActorResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61\x66terturn/v1/session_feed.proto\x12\x0c\x61\x66terturn.v1\x1a\x19\x61\x66terturn/v1/actors.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xce\x01\n\x0b\x46\x65\x65\x64Session\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x03 \x01(\t\x12\x10\n\x08last_seq\x18\x04 \x01(\x03\x12\x12\n\ncopied_seq\x18\x05 \x01(\x03\x12\x36\n\x12last_activity_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\ttime_zone\x18\x07 \x01(\t\x12\x12\n\nitem_count\x18\x08 \x01(\x03\x12\r\n\x05stamp\x18\t \x01(\x10\"\x86\x03\n\x08\x46\x65\x65\x64Item\x12\x0b\n\x03seq\x18\x01 \x01(\x03\x12\x10\n\x08position\x18\x02 \x01(\x03\x12\x0f\n\x07item_id\x18\x03 \x01(\t\x12\x11\n\tdata_json\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nevent_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x33\n\x0f\x66irst_seen_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x63opied\x18\x08 \x01(\x08\x12\x1b\n\x0e\x66irst_position\x18\t \x01(\x03H\x00\x88\x01\x01\x12\x1d\n\x10\x66irst_message_id\x18\n \x01(\tH\x01\x88\x01\x01\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\x12\x1a\n\x12withdraws_from_seq\x18\x0c \x01(\x03\x42\x11\n\x0f_first_positionB\x13\n\x11_first_message_id\"Y\n\x0fOpenFeedRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x18\n\nsession_id\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\"Q\n\x10OpenFeedResponse\x12\x11\n\tstore_uid\x18\x01 \x01(\x03\x12*\n\x07session\x18\x02 \x01(\x0b\x32\x19.afterturn.v1.FeedSession\"\xc4\x01\n\x1aListChangedSessionsRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x14\n\x06\x63ursor\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x14\n\x06\x66ilter\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\x12\x17\n\tpage_size\x18\x05 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x18\n\npage_token\x18\x06 \x01(\tB\x04\xe2\x41\x01\x01\x12\x19\n\x0bwith_copies\x18\x07 \x01(\x08\x42\x04\xe2\x41\x01\x01\"\x8b\x01\n\x1bListChangedSessionsResponse\x12+\n\x08sessions\x18\x01 \x03(\x0b\x32\x19.afterturn.v1.FeedSession\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\x12\x11\n\trestarted\x18\x04 \x01(\x08\"\xf8\x01\n\x10ReadItemsRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x17\n\tstore_uid\x18\x02 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x19\n\x0bsession_uid\x18\x03 \x01(\x03\x42\x04\xe2\x41\x01\x02\x12\x17\n\tafter_seq\x18\x04 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x19\n\x0bthrough_seq\x18\x05 \x01(\x03\x42\x04\xe2\x41\x01\x01\x12\x17\n\tpage_size\x18\x06 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x1a\n\x0c\x63ontext_size\x18\x07 \x01(\x05\x42\x04\xe2\x41\x01\x01\x12\x14\n\x06\x66ilter\x18\x08 \x01(\tB\x04\xe2\x41\x01\x01\x12\x1c\n\x0ewith_last_kept\x18\t \x01(\x08\x42\x04\xe2\x41\x01\x01\"\xc8\x01\n\x11ReadItemsResponse\x12*\n\x07session\x18\x01 \x01(\x0b\x32\x19.afterturn.v1.FeedSession\x12\'\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\x16.afterturn.v1.FeedItem\x12%\n\x05items\x18\x03 \x03(\x0b\x32\x16.afterturn.v1.FeedItem\x12\x0c\n\x04more\x18\x04 \x01(\x08\x12)\n\tlast_kept\x18\x05 \x01(\x0b\x32\x16.afterturn.v1.FeedItem\"J\n\x18ListChangedStoresRequest\x12\x18\n\nstore_uids\x18\x01 \x03(\x03\x42\x04\xe2\x41\x01\x01\x12\x14\n\x06\x63ursor\x18\x02 \x01(\tB\x04\xe2\x41\x01\x01\"e\n\x19ListChangedStoresResponse\x12\x1a\n\x12\x63hanged_store_uids\x18\x01 \x03(\x03\x12\x17\n\x0fgone_store_uids\x18\x02 \x03(\x03\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t\"U\n\x07Removal\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x11\n\tstore_uid\x18\x02 \x01(\x03\x12\x13\n\x0bsession_uid\x18\x03 \x01(\x03\x12\x15\n\rwhole_session\x18\x04 \x01(\x08\"T\n\x1bListSearchableStoresRequest\x12\x35\n\x10handled_removals\x18\x01 \x03(\x0b\x32\x15.afterturn.v1.RemovalB\x04\xe2\x41\x01\x01\"\xde\x01\n\x1cListSearchableStoresResponse\x12@\n\x06stores\x18\x01 \x03(\x0b\x32\x30.afterturn.v1.ListSearchableStoresResponse.Store\x12\'\n\x08removals\x18\x02 \x03(\x0b\x32\x15.afterturn.v1.Removal\x1aS\n\x05Store\x12\x0b\n\x03uid\x18\x01 \x01(\x03\x12\x0c\n\x04name\x18\x02 \x01(\t\x12/\n\x0b\x65nable_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"x\n\x14\x44\x65scribeActorRequest\x12\x13\n\x05store\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x12\x16\n\x08\x61\x63tor_id\x18\x02 \x01(\tB\x04\xe2\x41\x01\x02\x12\x18\n\nsession_id\x18\x03 \x01(\tB\x04\xe2\x41\x01\x01\x12\x19\n\x0bknown_stamp\x18\x04 \x01(\tB\x04\xe2\x41\x01\x01\"\xb5\x01\n\x15\x44\x65scribeActorResponse\x12\x11\n\tstore_uid\x18\x01 \x01(\x03\x12\r\n\x05stamp\x18\x02 \x01(\t\x12\x13\n\x0bsession_uid\x18\x03 \x01(\x03\x12\x12\n\nitem_count\x18\x04 \x01(\x03\x12\x14\n\x0csession_uids\x18\x05 \x03(\x03\x12\x0e\n\x06stamps\x18\x06 \x03(\x10\x12\x13\n\x0bitem_counts\x18\x07 \x03(\x03\x12\x16\n\x0eremoved_counts\x18\x08 \x03(\x03\"7\n\x1d\x45raseFromSessionStoresRequest\x12\x16\n\x08\x61\x63tor_id\x18\x01 \x01(\tB\x04\xe2\x41\x01\x02\x32\xaa\x05\n\x0bSessionFeed\x12I\n\x08OpenFeed\x12\x1d.afterturn.v1.OpenFeedRequest\x1a\x1e.afterturn.v1.OpenFeedResponse\x12j\n\x13ListChangedSessions\x12(.afterturn.v1.ListChangedSessionsRequest\x1a).afterturn.v1.ListChangedSessionsResponse\x12L\n\tReadItems\x12\x1e.afterturn.v1.ReadItemsRequest\x1a\x1f.afterturn.v1.ReadItemsResponse\x12\x64\n\x11ListChangedStores\x12&.afterturn.v1.ListChangedStoresRequest\x1a\'.afterturn.v1.ListChangedStoresResponse\x12m\n\x14ListSearchableStores\x12).afterturn.v1.ListSearchableStoresRequest\x1a*.afterturn.v1.ListSearchableStoresResponse\x12X\n\rDescribeActor\x12\".afterturn.v1.DescribeActorRequest\x1a#.afterturn.v1.DescribeActorResponse\x12g\n\x16\x45raseFromSessionStores\x12+.afterturn.v1.EraseFromSessionStoresRequest\x1a .afterturn.v1.EraseActorResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -85,38 +86,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DESCRIBEACTORREQUEST'].fields_by_name['session_id']._serialized_options = b'\342A\001\001'
   _globals['_DESCRIBEACTORREQUEST'].fields_by_name['known_stamp']._loaded_options = None
   _globals['_DESCRIBEACTORREQUEST'].fields_by_name['known_stamp']._serialized_options = b'\342A\001\001'
-  _globals['_FEEDSESSION']._serialized_start=116
-  _globals['_FEEDSESSION']._serialized_end=322
-  _globals['_FEEDITEM']._serialized_start=325
-  _globals['_FEEDITEM']._serialized_end=715
-  _globals['_OPENFEEDREQUEST']._serialized_start=717
-  _globals['_OPENFEEDREQUEST']._serialized_end=806
-  _globals['_OPENFEEDRESPONSE']._serialized_start=808
-  _globals['_OPENFEEDRESPONSE']._serialized_end=889
-  _globals['_LISTCHANGEDSESSIONSREQUEST']._serialized_start=892
-  _globals['_LISTCHANGEDSESSIONSREQUEST']._serialized_end=1088
-  _globals['_LISTCHANGEDSESSIONSRESPONSE']._serialized_start=1091
-  _globals['_LISTCHANGEDSESSIONSRESPONSE']._serialized_end=1230
-  _globals['_READITEMSREQUEST']._serialized_start=1233
-  _globals['_READITEMSREQUEST']._serialized_end=1481
-  _globals['_READITEMSRESPONSE']._serialized_start=1484
-  _globals['_READITEMSRESPONSE']._serialized_end=1684
-  _globals['_LISTCHANGEDSTORESREQUEST']._serialized_start=1686
-  _globals['_LISTCHANGEDSTORESREQUEST']._serialized_end=1760
-  _globals['_LISTCHANGEDSTORESRESPONSE']._serialized_start=1762
-  _globals['_LISTCHANGEDSTORESRESPONSE']._serialized_end=1863
-  _globals['_REMOVAL']._serialized_start=1865
-  _globals['_REMOVAL']._serialized_end=1950
-  _globals['_LISTSEARCHABLESTORESREQUEST']._serialized_start=1952
-  _globals['_LISTSEARCHABLESTORESREQUEST']._serialized_end=2036
-  _globals['_LISTSEARCHABLESTORESRESPONSE']._serialized_start=2039
-  _globals['_LISTSEARCHABLESTORESRESPONSE']._serialized_end=2261
-  _globals['_LISTSEARCHABLESTORESRESPONSE_STORE']._serialized_start=2178
-  _globals['_LISTSEARCHABLESTORESRESPONSE_STORE']._serialized_end=2261
-  _globals['_DESCRIBEACTORREQUEST']._serialized_start=2263
-  _globals['_DESCRIBEACTORREQUEST']._serialized_end=2383
-  _globals['_DESCRIBEACTORRESPONSE']._serialized_start=2386
-  _globals['_DESCRIBEACTORRESPONSE']._serialized_end=2567
-  _globals['_SESSIONFEED']._serialized_start=2570
-  _globals['_SESSIONFEED']._serialized_end=3147
+  _globals['_ERASEFROMSESSIONSTORESREQUEST'].fields_by_name['actor_id']._loaded_options = None
+  _globals['_ERASEFROMSESSIONSTORESREQUEST'].fields_by_name['actor_id']._serialized_options = b'\342A\001\002'
+  _globals['_FEEDSESSION']._serialized_start=143
+  _globals['_FEEDSESSION']._serialized_end=349
+  _globals['_FEEDITEM']._serialized_start=352
+  _globals['_FEEDITEM']._serialized_end=742
+  _globals['_OPENFEEDREQUEST']._serialized_start=744
+  _globals['_OPENFEEDREQUEST']._serialized_end=833
+  _globals['_OPENFEEDRESPONSE']._serialized_start=835
+  _globals['_OPENFEEDRESPONSE']._serialized_end=916
+  _globals['_LISTCHANGEDSESSIONSREQUEST']._serialized_start=919
+  _globals['_LISTCHANGEDSESSIONSREQUEST']._serialized_end=1115
+  _globals['_LISTCHANGEDSESSIONSRESPONSE']._serialized_start=1118
+  _globals['_LISTCHANGEDSESSIONSRESPONSE']._serialized_end=1257
+  _globals['_READITEMSREQUEST']._serialized_start=1260
+  _globals['_READITEMSREQUEST']._serialized_end=1508
+  _globals['_READITEMSRESPONSE']._serialized_start=1511
+  _globals['_READITEMSRESPONSE']._serialized_end=1711
+  _globals['_LISTCHANGEDSTORESREQUEST']._serialized_start=1713
+  _globals['_LISTCHANGEDSTORESREQUEST']._serialized_end=1787
+  _globals['_LISTCHANGEDSTORESRESPONSE']._serialized_start=1789
+  _globals['_LISTCHANGEDSTORESRESPONSE']._serialized_end=1890
+  _globals['_REMOVAL']._serialized_start=1892
+  _globals['_REMOVAL']._serialized_end=1977
+  _globals['_LISTSEARCHABLESTORESREQUEST']._serialized_start=1979
+  _globals['_LISTSEARCHABLESTORESREQUEST']._serialized_end=2063
+  _globals['_LISTSEARCHABLESTORESRESPONSE']._serialized_start=2066
+  _globals['_LISTSEARCHABLESTORESRESPONSE']._serialized_end=2288
+  _globals['_LISTSEARCHABLESTORESRESPONSE_STORE']._serialized_start=2205
+  _globals['_LISTSEARCHABLESTORESRESPONSE_STORE']._serialized_end=2288
+  _globals['_DESCRIBEACTORREQUEST']._serialized_start=2290
+  _globals['_DESCRIBEACTORREQUEST']._serialized_end=2410
+  _globals['_DESCRIBEACTORRESPONSE']._serialized_start=2413
+  _globals['_DESCRIBEACTORRESPONSE']._serialized_end=2594
+  _globals['_ERASEFROMSESSIONSTORESREQUEST']._serialized_start=2596
+  _globals['_ERASEFROMSESSIONSTORESREQUEST']._serialized_end=2651
+  _globals['_SESSIONFEED']._serialized_start=2654
+  _globals['_SESSIONFEED']._serialized_end=3336
 # @@protoc_insertion_point(module_scope)

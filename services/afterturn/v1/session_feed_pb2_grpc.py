@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from afterturn.v1 import actors_pb2 as afterturn_dot_v1_dot_actors__pb2
 from afterturn.v1 import session_feed_pb2 as afterturn_dot_v1_dot_session__feed__pb2
 
 GRPC_GENERATED_VERSION = '1.76.0'
@@ -67,6 +68,11 @@ class SessionFeedStub(object):
                 request_serializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.FromString,
                 _registered_method=True)
+        self.EraseFromSessionStores = channel.unary_unary(
+                '/afterturn.v1.SessionFeed/EraseFromSessionStores',
+                request_serializer=afterturn_dot_v1_dot_session__feed__pb2.EraseFromSessionStoresRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.FromString,
+                _registered_method=True)
 
 
 class SessionFeedServicer(object):
@@ -120,6 +126,13 @@ class SessionFeedServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def EraseFromSessionStores(self, request, context):
+        """EraseActor, for the session stores.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SessionFeedServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -152,6 +165,11 @@ def add_SessionFeedServicer_to_server(servicer, server):
                     servicer.DescribeActor,
                     request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.SerializeToString,
+            ),
+            'EraseFromSessionStores': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseFromSessionStores,
+                    request_deserializer=afterturn_dot_v1_dot_session__feed__pb2.EraseFromSessionStoresRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -319,6 +337,33 @@ class SessionFeed(object):
             '/afterturn.v1.SessionFeed/DescribeActor',
             afterturn_dot_v1_dot_session__feed__pb2.DescribeActorRequest.SerializeToString,
             afterturn_dot_v1_dot_session__feed__pb2.DescribeActorResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseFromSessionStores(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionFeed/EraseFromSessionStores',
+            afterturn_dot_v1_dot_session__feed__pb2.EraseFromSessionStoresRequest.SerializeToString,
+            afterturn_dot_v1_dot_actors__pb2.EraseActorResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from afterturn.v1 import actors_pb2 as _actors_pb2
 from afterturn.v1 import session_feed_pb2 as _session_feed_pb2
 from collections import abc as _abc
 from grpc import aio as _aio
@@ -54,6 +55,8 @@ class SessionFeedStub:
     """
     DescribeActor: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.DescribeActorRequest, _session_feed_pb2.DescribeActorResponse]
     """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
+    EraseFromSessionStores: _grpc.UnaryUnaryMultiCallable[_session_feed_pb2.EraseFromSessionStoresRequest, _actors_pb2.EraseActorResponse]
+    """EraseActor, for the session stores."""
 
 @_typing.type_check_only
 class SessionFeedAsyncStub(SessionFeedStub):
@@ -81,6 +84,8 @@ class SessionFeedAsyncStub(SessionFeedStub):
     """
     DescribeActor: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.DescribeActorRequest, _session_feed_pb2.DescribeActorResponse]  # type: ignore[assignment]
     """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
+    EraseFromSessionStores: _aio.UnaryUnaryMultiCallable[_session_feed_pb2.EraseFromSessionStoresRequest, _actors_pb2.EraseActorResponse]  # type: ignore[assignment]
+    """EraseActor, for the session stores."""
 
 class SessionFeedServicer(metaclass=_abc_1.ABCMeta):
     """What pipelines and Recall read sessions through. Internal: it needs the internal token,
@@ -141,5 +146,13 @@ class SessionFeedServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_session_feed_pb2.DescribeActorResponse, _abc.Awaitable[_session_feed_pb2.DescribeActorResponse]]:
         """Gets the state of each session of an actor. FAILED_PRECONDITION unless the store is searchable."""
+
+    @_abc_1.abstractmethod
+    def EraseFromSessionStores(
+        self,
+        request: _session_feed_pb2.EraseFromSessionStoresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_actors_pb2.EraseActorResponse, _abc.Awaitable[_actors_pb2.EraseActorResponse]]:
+        """EraseActor, for the session stores."""
 
 def add_SessionFeedServicer_to_server(servicer: SessionFeedServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -492,10 +492,13 @@ class GrantSessionStorePermissionRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PRINCIPAL_FIELD_NUMBER: _builtins.int
     PERMISSION_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`session-stores/{store}`."""
     permission: _access_pb2.PermissionLevel.ValueType
     """What they get."""
+    actor_id: _builtins.str
+    """Refused. For access to one actor, see CreateActorToken."""
     @_builtins.property
     def principal(self) -> _access_pb2.StorePrincipal:
         """Who gets access."""
@@ -506,10 +509,11 @@ class GrantSessionStorePermissionRequest(_message.Message):
         name: _builtins.str = ...,
         principal: _access_pb2.StorePrincipal | None = ...,
         permission: _access_pb2.PermissionLevel.ValueType = ...,
+        actor_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["principal", b"principal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "permission", b"permission", "principal", b"principal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "name", b"name", "permission", b"permission", "principal", b"principal"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

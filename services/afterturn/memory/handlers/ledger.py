@@ -77,6 +77,11 @@ class LedgerHandlers:
     async def CommitWindow(self, request: pb.CommitWindowRequest, call: Call) -> pb.CommitWindowResponse:
         return await commit.commit_window(self._db, await self._open(request.run, call), request)
 
+    async def DescribeProposal(self, request: pb.DescribeProposalRequest, call: Call) -> pb.DescribeProposalResponse:
+        await self._open(request.run, call)
+        uids = await ledger.proposal_sessions(self._db, request.run, request.actor_id)
+        return pb.DescribeProposalResponse(session_uids=uids)
+
     async def ApplyProposal(self, request: pb.ApplyProposalRequest, call: Call) -> pb.ApplyProposalResponse:
         store = await self._open(request.run, call)
         return await commit.apply_proposal(self._db, store, request.run, request.actor_id)

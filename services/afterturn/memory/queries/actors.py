@@ -8,6 +8,7 @@ import asyncpg
 from afterturn.access.stores import Store
 from afterturn.db.database import Connection, Queryable, Row
 from afterturn.errors import NotFound
+from afterturn.rpc.paging import Key
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,28 @@ async def page(db: Queryable, store: Store, after_id: str, limit: int, *, show_p
         limit,
         show_past,
     )
+
+
+async def proposals(db: Queryable, store: Store, actor_id: str, after: Key, limit: int) -> list[Row]:
+    """A dry run's changes, as its window 0, and each window's rejected facts."""
+    return await db.fetch(
+        """SELECT held.* FROM memory.actors a, LATERAL (
+               SELECT run, 0 AS window_number, preview, '{}'::bytea[] AS facts
+               FROM memory.proposals WHERE actor_uid = a.uid
+               UNION ALL SELECT run, window_number, '[]', facts FROM memory.rejected_facts WHERE actor_uid = a.uid) held
+           WHERE store_uid = $1 AND actor_id = $2 AND (run, window_number) > ($3, $4::bigint)
+           ORDER BY run, window_number LIMIT $5""",
+        store.uid,
+        actor_id,
+        *after,
+        limit,
+    )
+
+
+async def holds_anything(actor: LockedActor) -> bool:
+    tables = ("entries", "facts", "changes", "proposals", "rejected_facts")
+    any_row = " OR ".join(f"EXISTS (SELECT FROM memory.{table} WHERE actor_uid = $1 OFFSET 0)" for table in tables)
+    return bool(await actor.connection.fetchval(f"SELECT {any_row}", actor.uid))
 
 
 async def erase(actor: LockedActor) -> None:

@@ -23,7 +23,8 @@ _SHOWN_AS = {
     "state": f"CASE WHEN {IS_DUE} THEN 'EXPIRED' ELSE state END",
     "end_time": f"CASE WHEN {IS_DUE} THEN expire_time ELSE end_time END",
     "successor_id": """coalesce((SELECT s.successor_id FROM memory.facts s
-                                 WHERE s.store_uid = f.store_uid AND s.id = f.successor_id AND s.state = 'MERGED'),
+                                 WHERE s.store_uid = f.store_uid AND s.id = f.successor_id AND s.state = 'MERGED'
+                                   AND s.actor_uid + 0 = f.actor_uid),
                                 successor_id)""",
 }
 _SHOWN = f"""(SELECT store_uid, actor_uid, uid, stated_time,

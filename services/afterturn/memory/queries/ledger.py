@@ -179,6 +179,17 @@ async def take_proposal(actor: LockedActor, run: LedgerRun) -> CommitWindowReque
     return CommitWindowRequest.FromString(request) if request else None
 
 
+async def proposal_sessions(db: Queryable, run: LedgerRun, actor_id: str) -> list[int]:
+    request = await db.fetchval(
+        f"""SELECT request FROM memory.actors a JOIN memory.proposals ON actor_uid = a.uid AND run = $3
+            WHERE {_THE_ACTOR}""",
+        run.store_uid,
+        actor_id,
+        run.name,
+    )
+    return [move.session_uid for move in CommitWindowRequest.FromString(request or b"").checkpoints]
+
+
 async def proposed_changes(db: Queryable, run: LedgerRun, actor_id: str) -> list[Change]:
     preview = await db.fetchval(
         """SELECT preview FROM memory.proposals

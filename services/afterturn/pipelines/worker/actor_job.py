@@ -104,6 +104,10 @@ class ActorJob:
     async def _apply(self, run: Run, ledger: Ledger, result: ActorResult) -> None:
         # These counted what was proposed. Should the apply fail, nothing has been written.
         result.stats.entries_added = result.stats.entries_updated = result.stats.entries_deleted = 0
+        feed = Feed(self._router, run.stores)
+        for uid in await ledger.proposal_sessions(result.actor_id):
+            if (await feed.last_item(uid, 0)).session.actor_id != result.actor_id:
+                raise Aborted("A session that this was proposed from has been erased since the dry run. Run it again.")
         applied = await ledger.apply(result.actor_id)
         await backlog.mark_read(self._db, run.stores.pipeline_uid, result.actor_id, applied.checkpoints)
         await self._record(run, result_of(result.actor_id, applied.progress))

@@ -31,7 +31,7 @@ class FeedHandlers:
         store = await self._stores.open(request.store, call.principal, READ, request.store_uid)
         if not request.session_id:
             return pb.OpenFeedResponse(store_uid=store.uid)
-        session = await sessions.get(self._db, store, request.session_id)
+        session = await sessions.get(self._db, store, request.session_id, only_actor=None)
         return pb.OpenFeedResponse(store_uid=store.uid, session=_session(store, session))
 
     async def ListChangedSessions(

@@ -88,7 +88,9 @@ class ItemHandlers:
 
     async def PopSessionItem(self, request: pb.PopSessionItemRequest, call: Call) -> pb.PopSessionItemResponse:
         _, popped = await self._write(
-            request, call, lambda session, expected: trims.pop(self._db, session, request.request_id, expected, call.only_actor)
+            request,
+            call,
+            lambda session, expected: trims.pop(self._db, session, request.request_id, expected, call.only_actor),
         )
         if popped["seq"] is None:
             return pb.PopSessionItemResponse()
@@ -157,7 +159,16 @@ def _echo(
 def _render_page(rows: list[Row], form: "pb.ItemFormat.V", size: int) -> ItemPage:
     """Postgres has cut the page by the items' text. As Values they may be larger."""
     first, room = rows[0], PAGE_BYTES
-    page = ItemPage(first["uid"], first["actor_id"], (first["revision"], first["last_activity_time"]), form, size, [], [], more=False)
+    page = ItemPage(
+        first["uid"],
+        first["actor_id"],
+        (first["revision"], first["last_activity_time"]),
+        form,
+        size,
+        [],
+        [],
+        more=False,
+    )
     for row in rows[:size]:
         if row[1] is None:
             break

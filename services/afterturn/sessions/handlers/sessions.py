@@ -1,6 +1,7 @@
 """SessionStore: sessions and their actors."""
 
 import uuid
+from functools import partial
 
 from google.protobuf.empty_pb2 import Empty
 
@@ -16,6 +17,8 @@ from afterturn.sessions.queries import sessions as queries
 from afterturn.sessions.write_locks import WriteLocks
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.access_pb2 import READ, WRITE
+from afterturn.v1.actors_pb2 import EraseActorResponse
+from afterturn.v1.session_feed_pb2 import EraseFromSessionStoresRequest
 
 
 class SessionHandlers:
@@ -58,7 +61,9 @@ class SessionHandlers:
         if not leaves:
             return _session(store, await queries.get(self._db, store, session_id, call.only_actor))
         async with self._locks.writing(request.session.name):
-            return _session(store, await queries.update(self._db, store, session_id, request.session, leaves, call.only_actor))
+            return _session(
+                store, await queries.update(self._db, store, session_id, request.session, leaves, call.only_actor)
+            )
 
     async def DeleteSession(self, request: pb.DeleteSessionRequest, call: Call) -> Empty:
         store_name, session_id = session_names.split(request.name)
@@ -70,7 +75,9 @@ class SessionHandlers:
     async def ForkSession(self, request: pb.ForkSessionRequest, call: Call) -> pb.ForkSessionResponse:
         store = await self._stores.open(request.parent, call.principal, WRITE)
         async with self._locks.bulk:
-            fork = await queries.fork(self._db, store, request.session_id or str(uuid.uuid4()), request, call.only_actor)
+            fork = await queries.fork(
+                self._db, store, request.session_id or str(uuid.uuid4()), request, call.only_actor
+            )
         return pb.ForkSessionResponse(session=_session(store, fork))
 
     async def ListSessionActors(self, request: pb.ListSessionActorsRequest, call: Call) -> pb.ListSessionActorsResponse:
@@ -81,10 +88,15 @@ class SessionHandlers:
         return pb.ListSessionActorsResponse(actors=actors, next_page_token=page.next_token)
 
     async def EraseSessionActor(self, request: pb.EraseSessionActorRequest, call: Call) -> Empty:
-        store = await self._stores.open(request.parent, call.principal, WRITE)
-        async with self._locks.bulk:
-            await queries.erase_actor(self._db, store, request.actor_id)
+        await self._erase(request.actor_id, await self._stores.open(request.parent, call.principal, WRITE))
         return Empty()
+
+    async def EraseFromSessionStores(self, request: EraseFromSessionStoresRequest, call: Call) -> EraseActorResponse:
+        return await self._stores.erase_everywhere(call.principal, partial(self._erase, request.actor_id))
+
+    async def _erase(self, actor_id: str, store: Store) -> bool:
+        async with self._locks.bulk:
+            return await queries.erase_actor(self._db, store, actor_id)
 
 
 def _session(store: Store, row: Row) -> pb.Session:

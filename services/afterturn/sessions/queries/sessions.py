@@ -37,7 +37,9 @@ async def create(db: Database, store: Store, session_id: str, session: pb.Sessio
         return await _insert(connection, store, session_id, session.actor_id, session.metadata, time_zone, parent)
 
 
-async def fork(db: Database, store: Store, session_id: str, request: pb.ForkSessionRequest, only_actor: str | None) -> Row:
+async def fork(
+    db: Database, store: Store, session_id: str, request: pb.ForkSessionRequest, only_actor: str | None
+) -> Row:
     async with db.transaction() as connection:
         source = await get(connection, store, request.source_session_id, only_actor, "FOR KEY SHARE")
         named_uid, through_seq = parse_item_id(request.up_to_item_id) if request.up_to_item_id else (None, LAST_UID)
@@ -86,7 +88,9 @@ async def page(
     )
 
 
-async def update(db: Queryable, store: Store, session_id: str, wanted: pb.Session, leaves: set[str], only_actor: str | None) -> Row:
+async def update(
+    db: Queryable, store: Store, session_id: str, wanted: pb.Session, leaves: set[str], only_actor: str | None
+) -> Row:
     """New labels may bring the session under a pipeline's filter, so the feed lists it again."""
     if row := await db.fetchrow(
         """UPDATE sessions.sessions
@@ -125,8 +129,10 @@ async def actors(db: Queryable, store: Store, after_id: str, limit: int) -> list
     )
 
 
-async def erase_actor(db: Queryable, store: Store, actor_id: str) -> None:
-    await db.execute("DELETE FROM sessions.sessions WHERE store_uid = $1 AND actor_id = $2", store.uid, actor_id)
+async def erase_actor(db: Queryable, store: Store, actor_id: str) -> bool:
+    """Whether the actor had any session."""
+    query = "DELETE FROM sessions.sessions WHERE store_uid = $1 AND actor_id = $2 RETURNING true"
+    return bool(await db.fetchval(f"WITH gone AS ({query}) SELECT count(*) FROM gone", store.uid, actor_id))
 
 
 async def _insert(
