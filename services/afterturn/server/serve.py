@@ -65,7 +65,7 @@ async def serving(roles: Collection[str], settings: ServerSettings) -> AsyncIter
                 runtime.readiness_checks.append(partial(access_db.execute, "SELECT 1"))
             if settings.admin_token:
                 await access_queries.set_admin_token(runtime.access_db, settings.admin_token.get_secret_value())
-            runtime.readiness_checks.append(partial(db.execute, "SELECT 1"))
+            runtime.readiness_checks.append(db.check_writable)
         for role, address in addresses.items():
             remote = RemoteRole(role, address, settings)
             stack.push_async_callback(remote.channel.close, None)
