@@ -13,6 +13,8 @@ from afterturn.search.keywords import Rows
 # What the words add where meaning can be judged. Where it cannot, they are all there is.
 _WORDS_WEIGHT = 0.25
 _PASSAGES_COMPARED = 16
+# Many passages that are fairly near say as much as one that is this much nearer.
+_BREADTH_BONUS = 0.13
 
 
 def affinity(index: PassageIndex, query: Query, scores: Floats, word_scores: Floats) -> float:
@@ -24,8 +26,10 @@ def affinity(index: PassageIndex, query: Query, scores: Floats, word_scores: Flo
     if query.vector is None or not index.meaning.embedded[rows].any():
         return float(words.max())
     trust = index.meaning.embedded[rows] * query.meaning_weight / MEANING_WEIGHT
-    judged = index.meaning.vectors[rows] @ query.vector + _WORDS_WEIGHT * words
-    return float((words + trust * (judged - words)).max())
+    cosines = index.meaning.vectors[rows] @ query.vector
+    single = words + trust * (cosines + _WORDS_WEIGHT * words - words)
+    broad = trust @ cosines / _PASSAGES_COMPARED + _WORDS_WEIGHT * words.max() + _BREADTH_BONUS
+    return float(max(single.max(), broad))
 
 
 def best_rows(scores: Floats, count: int) -> Rows:

@@ -34,7 +34,7 @@ FACT_LEAD, FACT_OWN_WEIGHT = 0.03, 0.3
 LONE_FACT_FACTOR = 1.4
 
 # Below the first affinity nothing is shown, and from the second on all that has this share of the best score.
-UNRELATED, RELATED, LEAST_SHARE = 0.28, 0.48, 0.17
+UNRELATED, RELATED, LEAST_SHARE = 0.3, 0.48, 0.17
 # Those suit this many passages. The best of a few is less likely to match by chance, so less is asked of it.
 USUAL_PASSAGES, LEAST_STRICTNESS = 1000, 0.8
 # Room that is left over goes to a few statements of the user's whose raw cosine is at least `UNRELATED`. One from a
