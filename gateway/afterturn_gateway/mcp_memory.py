@@ -1,11 +1,13 @@
 """What the memory tools need, through the router and with the MCP caller's credentials."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from google.protobuf.empty_pb2 import Empty
 
 from afterturn.access.call import Credentials
 from afterturn.client.types import Context, ContextPiece, Entry, Fact, SearchResult
+from afterturn.errors import NotFound
 from afterturn.server.router import Router
 from afterturn.v1 import memory_pb2 as pb
 from afterturn.v1 import recall_pb2
@@ -18,14 +20,28 @@ class RoutedMemory:
     router: Router
     credentials: Credentials
     store: str
+    # Empty stands for the actor that the caller's token is limited to.
     actor_id: str
     session_store: str
 
-    async def check_access(self) -> None:
+    async def list_entries(self, page_size: int, page_token: str = "") -> pb.ListEntriesResponse:
+        """Without their content."""
         request = pb.ListEntriesRequest(
-            parent=self.store, actor_id=self.actor_id, page_size=1, view=pb.MANAGED_MEMORY_ENTRY_VIEW_BASIC
+            parent=self.store,
+            actor_id=self.actor_id,
+            page_size=page_size,
+            page_token=page_token,
+            view=pb.MANAGED_MEMORY_ENTRY_VIEW_BASIC,
         )
-        await self.router.call(request, pb.ListEntriesResponse, self.credentials)
+        return await self.router.call(request, pb.ListEntriesResponse, self.credentials)
+
+    async def content_of(self, entry_id: str) -> str:
+        request = pb.GetEntryRequest(name=f"{self.store}/entries/{entry_id}")
+        with suppress(NotFound):
+            entry = await self.router.call(request, pb.ManagedMemoryEntry, self.credentials)
+            if self.actor_id in ("", entry.actor_id):
+                return entry.content
+        raise NotFound("There is no such entry. List the resources to see those that exist.")
 
     async def context(self, query: str) -> Context:
         request = recall_pb2.BuildContextRequest(

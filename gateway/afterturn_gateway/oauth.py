@@ -46,13 +46,13 @@ class OAuth:
 
 
 async def _host_metadata(scope: Scope, _receive: Receive, send: Send) -> None:
-    await _answer(send, {"oidc_endpoint": f"{_origin(scope)}/oidc"})
+    await _answer(send, {"oidc_endpoint": f"{own_origin(scope)}/oidc"})
 
 
 async def _server_metadata(scope: Scope, _receive: Receive, send: Send) -> None:
     metadata = {
-        "issuer": f"{_origin(scope)}/oidc",
-        "token_endpoint": _origin(scope) + _TOKEN_PATH,
+        "issuer": f"{own_origin(scope)}/oidc",
+        "token_endpoint": own_origin(scope) + _TOKEN_PATH,
         "grant_types_supported": ["client_credentials"],
         "response_types_supported": [],
         "token_endpoint_auth_methods_supported": ["client_secret_basic", "client_secret_post"],
@@ -60,7 +60,7 @@ async def _server_metadata(scope: Scope, _receive: Receive, send: Send) -> None:
     await _answer(send, metadata)
 
 
-def _origin(scope: Scope) -> str:
+def own_origin(scope: Scope) -> str:
     """Where the caller believes we are. A forged header misleads only its sender, as no answer is cached."""
     secure = scope["scheme"] == "https" or _header(scope, b"x-forwarded-proto").startswith("https")
     return f"{'https' if secure else 'http'}://{_header(scope, b'host')}"

@@ -2,8 +2,10 @@ import asyncio
 from uuid import uuid4
 
 import claude_agent_sdk as sdk
+import pytest
 from claude_agent_sdk.testing import run_session_store_conformance
 
+from afterturn import Client
 from afterturn.adapters.claude import SessionStore
 from tests.support.api import unique
 from tests.support.client_fixtures import distil, listed
@@ -13,6 +15,13 @@ KEY = {"project_key": "/home/work", "session_id": "s"}
 
 def said(uuid, text, **fields):
     return {"type": "user", "uuid": uuid, "message": {"role": "user", "content": text}, **fields}
+
+
+@pytest.fixture
+async def as_actor_a(stack, client, sessions):
+    own = await client.create_actor_token("a", [sessions], permission="WRITE")
+    async with Client(stack.url, token=own.token) as limited:
+        yield limited
 
 
 async def test_conformance(client, sessions):
@@ -33,8 +42,8 @@ async def test_a_repeated_batch_is_stored_and_distilled_once(client, sessions, m
     assert [source.event_time.year for source in fact.sources] == [2024]
 
 
-async def test_the_sdks_own_functions_list_rename_fork_and_delete(client, sessions):
-    store, session_id = SessionStore(client, sessions, actor_id="a"), str(uuid4())
+async def test_the_sdks_own_functions_list_rename_fork_and_delete(as_actor_a, sessions):
+    store, session_id = SessionStore(as_actor_a, sessions, actor_id="a"), str(uuid4())
     entry = said(str(uuid4()), "Hello", sessionId=session_id, parentUuid=None)
     await store.append({"project_key": sdk.project_key_for_directory(), "session_id": session_id}, [entry])
     await sdk.rename_session_via_store(store, session_id, "Greeting")

@@ -54,7 +54,8 @@ async def adk_turn(client, sessions, memory, actor, conversation, text):
 @pytest.mark.parametrize("turn", [openai_turn, langgraph_turn, sync_langgraph_turn, adk_turn])
 async def test_a_fact_from_one_conversation_is_recalled_in_the_next(stack, client, sessions, memory, turn):
     async def say(actor, conversation, text):
-        async with Client(stack.url, token=stack.token) as restarted:
+        own = await client.create_actor_token(actor, [sessions, memory], permission="WRITE")
+        async with Client(stack.url, token=own.token) as restarted:
             return await turn(restarted, sessions, memory, actor, conversation, text)
 
     assert await say("a", "first/one", EMAIL) == "Message 1 noted."

@@ -1,56 +1,12 @@
 import time
 
-import jwt
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestServer as Server
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from afterturn.access.oidc import KEYS_MAX_AGE_SECONDS, MIN_SECONDS_BETWEEN_FETCHES, OidcVerifier
 from afterturn.errors import SetupError, Unauthenticated, Unavailable
 from afterturn.server.settings import ServerSettings
 from tests.support.stack import create_database, running
-
-KEYS = {"RS256": rsa.generate_private_key(65537, 2048), "ES256": ec.generate_private_key(ec.SECP256R1())}
-
-
-class Issuer:
-    """Publishes the keys named in `published`, each under the name of its algorithm."""
-
-    url, published, fetches, is_down = "", ("RS256",), 0, False
-
-    def token(self, algorithm="RS256", key=None, kid=None, **claims):
-        claims = {"iss": self.url, "aud": "afterturn", "sub": "agent", "exp": time.time() + 600} | claims
-        given = {name: value for name, value in claims.items() if value is not None}
-        return jwt.encode(given, key or KEYS.get(algorithm), algorithm, {"kid": kid or algorithm})
-
-    async def discovery(self, _request):
-        self.fetches += 1
-        return web.Response(status=503) if self.is_down else web.json_response({"jwks_uri": f"{self.url}/keys"})
-
-    async def keys(self, _request):
-        keys = [
-            jwt.get_algorithm_by_name(name).to_jwk(KEYS[name].public_key(), as_dict=True) | {"kid": name}
-            for name in self.published
-        ]
-        return web.json_response({"keys": keys})
-
-
-@pytest.fixture(scope="module")
-async def listening_issuer(certificates):
-    issuer, app = Issuer(), web.Application()
-    app.add_routes([web.get("/.well-known/openid-configuration", issuer.discovery), web.get("/keys", issuer.keys)])
-    server = Server(app)
-    await server.start_server(ssl=certificates.server_context())
-    issuer.url = f"https://127.0.0.1:{server.port}"
-    yield issuer
-    await server.close()
-
-
-@pytest.fixture
-def issuer(listening_issuer):
-    listening_issuer.published, listening_issuer.fetches, listening_issuer.is_down = ("RS256",), 0, False
-    return listening_issuer
 
 
 @pytest.fixture(scope="module")

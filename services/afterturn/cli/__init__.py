@@ -9,6 +9,7 @@ import typer
 from afterturn.cli import (
     connection,
     doctor,
+    erasure,
     facts,
     local,
     memory,
@@ -62,6 +63,7 @@ app.command(rich_help_panel=SERVER)(local.restore)
 CONTENTS = "Sessions and memory"
 app.command("import", rich_help_panel=CONTENTS)(transfer.import_)
 app.command(rich_help_panel=CONTENTS)(transfer.export)
+app.command(rich_help_panel=CONTENTS)(erasure.erase)
 app.command(rich_help_panel=CONTENTS)(recall.context)
 app.command(rich_help_panel=CONTENTS)(memory.search)
 sessions.app.command()(recall.search)

@@ -130,7 +130,7 @@ def export(
     ] = None,
     actors: Annotated[
         list[str] | None,
-        typer.Option("--actor", "-a", help="Only this actor, with the history of their memory. Repeatable."),
+        typer.Option("--actor", "-a", help="Only this actor, with their history and proposals. Repeatable."),
     ] = None,
     file: Annotated[
         Path | None, typer.Option("--output", "-o", dir_okay=False, help="The file. Default: standard output.")

@@ -1,11 +1,11 @@
 """Calls on principals, tokens and grants. A store may be of either kind here, so it needs its resource name."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from datetime import timedelta
 
 from afterturn.client import paths
 from afterturn.client.calls import Calls, Empty, given
-from afterturn.client.types import Grant, Permission, Principal, PrincipalType, Token
+from afterturn.client.types import Erasure, Grant, Permission, Principal, PrincipalType, Token
 
 
 class AccessCalls(Calls):
@@ -30,7 +30,7 @@ class AccessCalls(Calls):
 
     async def create_token(self, principal: str, *, ttl: timedelta | None = None) -> Token:
         """The only time that the token itself is shown."""
-        body = {"ttl": None if ttl is None else f"{ttl.total_seconds():f}s"}
+        body = {"ttl": _seconds(ttl)}
         return await self._call("POST", f"{paths.top_level(principal, 'principals')}/tokens", Token, body)
 
     async def exchange_token(self) -> Token:
@@ -42,6 +42,28 @@ class AccessCalls(Calls):
 
     async def delete_token(self, name: str) -> None:
         await self._call("DELETE", paths.resource(name, "principals", "tokens"), Empty)
+
+    async def create_actor_token(
+        self,
+        actor_id: str,
+        stores: Sequence[str],
+        *,
+        permission: Permission = "READ",
+        shared_actor_ids: Sequence[str] = (),
+        ttl: timedelta | None = None,
+    ) -> Token:
+        """A token that reaches only this actor's data in these stores, for an hour unless `ttl` says otherwise."""
+        body = {"actor_id": actor_id, "stores": stores, "permission": permission, "ttl": _seconds(ttl)}
+        return await self._call(
+            "POST", "actor-tokens", Token, {**body, "shared_actor_ids": shared_actor_ids}, repeatable=True
+        )
+
+    async def delete_actor_token(self, name: str) -> None:
+        await self._call("DELETE", paths.top_level(name, "actor-tokens"), Empty)
+
+    async def erase_actor(self, actor_id: str) -> Erasure:
+        """Removes the actor for good from every store that the caller may write."""
+        return await self._call("POST", "actors:erase", Erasure, {"actor_id": actor_id})
 
     async def grant(
         self, store: str, principal: str, permission: Permission, *, principal_type: PrincipalType | None = None
@@ -59,3 +81,7 @@ class AccessCalls(Calls):
 
     async def get_own_grant(self, store: str) -> Grant:
         return await self._call("GET", f"{paths.any_store(store)}/permissions/self", Grant)
+
+
+def _seconds(ttl: timedelta | None) -> str | None:
+    return None if ttl is None else f"{ttl.total_seconds():f}s"

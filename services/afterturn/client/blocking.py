@@ -83,6 +83,7 @@ class BlockingClient:
     delete_entry = _waiting(Client.delete_entry)
     search = _waiting(Client.search)
     list_changes = _iterating(Client.list_changes)
+    list_proposals = _iterating(Client.list_proposals)
     get_change = _waiting(Client.get_change)
     revert_change = _waiting(Client.revert_change)
 
@@ -121,6 +122,9 @@ class BlockingClient:
     exchange_token = _waiting(Client.exchange_token)
     list_tokens = _iterating(Client.list_tokens)
     delete_token = _waiting(Client.delete_token)
+    create_actor_token = _waiting(Client.create_actor_token)
+    delete_actor_token = _waiting(Client.delete_actor_token)
+    erase_actor = _waiting(Client.erase_actor)
     grant = _waiting(Client.grant)
     revoke = _waiting(Client.revoke)
     list_grants = _iterating(Client.list_grants)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from afterturn.client import paths
 from afterturn.client.calls import Calls, Empty, given, page_of
-from afterturn.client.types import Actor, Change, Entry, MemoryStore, SearchResult
+from afterturn.client.types import Actor, Change, Entry, MemoryStore, Proposal, SearchResult
 
 _WITHOUT_CONTENT = "MANAGED_MEMORY_ENTRY_VIEW_BASIC"
 
@@ -155,6 +155,12 @@ class MemoryCalls(Calls):
         query = {"actor_id": actor_id, "path": path, "path_prefix": path_prefix}
         query |= {"memory_entry_id": entry_id, "source_type": source_type}
         return self._list(f"{paths.memory_store(store)}/changes", "memory_changes", Change, limit, query)
+
+    def list_proposals(self, store: str, *, actor_id: str, limit: int | None = None) -> AsyncIterator[Proposal]:
+        """What dry runs propose for the actor, and the facts that runs rejected."""
+        return self._list(
+            f"{paths.memory_store(store)}/proposals", "proposals", Proposal, limit, {"actor_id": actor_id}
+        )
 
     async def get_change(self, name: str) -> Change:
         return await self._call("GET", _change(name), Change)

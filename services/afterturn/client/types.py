@@ -305,6 +305,21 @@ class RejectedFact(Record, frozen=True):
     sources: list[Source] = []
 
 
+class Proposal(Record, frozen=True):
+    """What a run holds about an actor that is not in their memory."""
+
+    run: str = ""
+    changes: list[Change] = []
+    rejected_facts: list[RejectedFact] = []
+
+
+class Erasure(Record, frozen=True):
+    """The stores that held something of an actor, and those that the caller may not write."""
+
+    erased_stores: list[str] = []
+    unreached_stores: list[str] = []
+
+
 class RefusedItem(Record, frozen=True):
     session: str = ""
     item_id: str = ""

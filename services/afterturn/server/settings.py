@@ -1,11 +1,13 @@
 """The settings that every server process shares."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, FilePath, SecretStr, model_validator
 
 from afterturn.access.settings import OidcSettings
+from afterturn.environment import CommaSeparated
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)]
@@ -36,6 +38,8 @@ class ServerSettings(OidcSettings):
     tls_key_file: FilePath | None = None
     tls_ca_file: FilePath | None = None
 
+    cors_origins: CommaSeparated = ()
+
     max_concurrent_requests: int = Field(default=512, ge=1)
     max_searches_per_caller: int = Field(default=32, ge=1)
     # Calls a second.
@@ -55,4 +59,6 @@ class ServerSettings(OidcSettings):
             raise ValueError("set both AFTERTURN_TLS_CERT_FILE and AFTERTURN_TLS_KEY_FILE, or neither")
         if self.internal_token and self.internal_token == self.admin_token:
             raise ValueError("AFTERTURN_INTERNAL_TOKEN must differ from AFTERTURN_ADMIN_TOKEN")
+        if not all(re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*\s]+", origin) for origin in self.cors_origins):
+            raise ValueError("AFTERTURN_CORS_ORIGINS must list origins such as https://app.example, with no path or *")
         return self

@@ -68,11 +68,26 @@ class ChangeLine(_Line, tag="change"):
     change: types.Change
 
 
+class ProposalLine(_Line, tag="proposal"):
+    proposal: types.Proposal
+
+
 class EndLine(_Line, tag="end"):
     pass
 
 
-Line = HeaderLine | StoreLine | SessionLine | ItemLine | EntryLine | FactsLine | PastFactsLine | ChangeLine | EndLine
+Line = (
+    HeaderLine
+    | StoreLine
+    | SessionLine
+    | ItemLine
+    | EntryLine
+    | FactsLine
+    | PastFactsLine
+    | ChangeLine
+    | ProposalLine
+    | EndLine
+)
 
 
 def header() -> HeaderLine:
@@ -134,7 +149,7 @@ def _with_their_facts(records: Iterable[Record | FactsLine]) -> Iterator[Record]
 
 
 def _records(file: str, values: Iterable[Value | Problem]) -> Iterator[Record | FactsLine]:
-    """Changes are there for people to read: the API cannot write them back."""
+    """Changes and proposals are there for people to read: the API cannot write them back."""
     line: Line | None = None
     for value in values:
         if isinstance(value, Problem):

@@ -33,6 +33,12 @@ def _where_offered() -> Iterator[None]:
             raise
 
 
+def proposals_of(client: BlockingClient, store: str, actor_id: str) -> Iterator[types.Proposal]:
+    """Release 0.1.0 cannot list them."""
+    with _where_offered():
+        yield from client.list_proposals(store, actor_id=actor_id)
+
+
 def _without_expired_lines(entry: types.Entry, facts: list[types.Fact]) -> tuple[types.Entry, list[types.Fact]]:
     """An expired fact's line stays for up to a minute. Copied as a plain line, it would stay for ever."""
     current = [fact for fact in facts if fact.state == "CURRENT"]
@@ -139,12 +145,13 @@ class StoreReader:
         return []
 
     def _has_history(self, store: types.Store) -> bool:
-        """An actor's history can outlast their entries."""
-        changes: list[types.Change] = []
+        """An actor's history can outlast their entries, and a proposal can come before any."""
+        held: list[types.Change | types.Proposal] = []
         with _where_offered():
             for actor_id in self._actor_ids if isinstance(store, types.MemoryStore) else ():
-                changes += self._client.list_changes(store.name, actor_id=actor_id, limit=1)
-        return bool(changes)
+                held += self._client.list_changes(store.name, actor_id=actor_id, limit=1)
+                held += self._client.list_proposals(store.name, actor_id=actor_id, limit=1)
+        return bool(held)
 
     @cached_property
     def _actors_with_sessions(self) -> list[str]:
