@@ -90,7 +90,7 @@ async def test_an_edit_never_overwrites_a_newer_write_and_keeps_the_draft(page, 
 
     await press("Save")
 
-    await expect(page.get_by_role("alert")).to_contain_text("etag")
+    await expect(page.get_by_role("alert")).to_contain_text("Someone has changed")
     await expect(page.get_by_label("Content")).to_have_value("My draft.")
     assert await rest.memory_text(memory, "ada") == "Likes cocoa."
 
@@ -130,7 +130,7 @@ async def test_a_diff_holds_both_texts_in_order(page):
 
     diffs = await page.evaluate(
         """async (pairs) => {
-            const { diffLines } = await import("/console/static/memory/line-diff.js");
+            const { diffLines } = await import("/console/static/ui/line-diff.js");
             return pairs.map((pair) => diffLines(...pair.map((lines) => lines.join("\\n"))));
         }""",
         pairs,

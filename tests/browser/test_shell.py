@@ -25,10 +25,10 @@ async def test_a_token_signs_in_for_one_tab_and_a_wrong_one_shows_the_servers_me
     await expect(page.get_by_label("Token")).to_be_visible()
 
 
-async def test_refusals_show_the_servers_message_and_a_dead_token_signs_out(page, visit, press, rest, sessions):
+async def test_a_refusal_says_whom_to_ask_and_a_dead_token_signs_out(page, visit, press, rest, sessions):
     principal, stranger = await rest.principal()
     await visit(sessions, token=stranger.token)
-    await expect(page.get_by_role("alert")).to_have_text((await stranger.refusal("GET", f"{sessions}/actors")).message)
+    await expect(page.get_by_role("alert")).to_contain_text("an admin can grant you READ")
 
     await rest.grant(sessions, principal, "READ")
     await press("Try again")

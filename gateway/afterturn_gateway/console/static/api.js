@@ -21,7 +21,13 @@ export function queryString(query) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-/** Resolves to the answer's text. A refusal throws an Error with the server's message and `status`. */
+/** The server's advice is for programs, and these two would send a person the wrong way. */
+const forPeople = (message) =>
+  message
+    .replace(/Create it, or check the id\.?/, "It may have been deleted.")
+    .replace(/^etag is stale.*/, "Someone has changed this since the page was loaded. Reload it, then try again.");
+
+/** Resolves to the answer's text. A refusal throws an Error with the server's message, `status` and `code`. */
 async function send(method, path, query, body) {
   const response = await fetch(`/api/2.0/agents/${path}${queryString(query)}`, {
     method,
@@ -34,9 +40,9 @@ async function send(method, path, query, body) {
   if (response.ok) return response.text();
   const { status } = response;
   // A proxy's error page is not JSON.
-  const { message = `The server answered ${status}.` } = await response.json().catch(() => ({}));
+  const { message = `The server answered ${status}.`, error_code: code } = await response.json().catch(() => ({}));
   if (status === 401) dispatchEvent(new CustomEvent("unauthenticated", { detail: message }));
-  throw Object.assign(new Error(message), { status });
+  throw Object.assign(new Error(forPeople(message)), { status, code });
 }
 
 const call = async (...request) => JSON.parse(await send(...request));
@@ -47,6 +53,11 @@ export const post = (name, body, query = {}) => call("POST", encodeName(name), q
 export const invoke = (name, verb, body = {}) => call("POST", `${encodeName(name)}:${verb}`, {}, body);
 export const update = (name, body, fields) => call("PATCH", encodeName(name), { update_mask: fields.join() }, body);
 export const remove = (name, query = {}) => call("DELETE", encodeName(name), query);
+
+/** For `.catch`, where a page can do without something that is gone or that the caller may not read. */
+export function unlessUnavailable(error) {
+  if (![403, 404].includes(error.status)) throw error;
+}
 
 /** One page of a collection, whose answer lists the items under `key`. */
 export async function list(collection, key, query = {}) {

@@ -1,27 +1,35 @@
 // Shows the page for the current address, or the sign-in form.
 
 import { get, token } from "./api.js";
-import { ROOT, go, here, refresh } from "./navigation.js";
+import { failurePage } from "./failure.js";
+import { ROOT, go, here } from "./navigation.js";
+import { arrive, keepPlace, keptPlace, returnTo, stepKey } from "./place.js";
 import { openPage } from "./routes.js";
 import { sidebarContent } from "./sidebar.js";
 import { signInForm } from "./sign-in.js";
-import { button } from "./ui/controls.js";
-import { h } from "./ui/dom.js";
-import { clearToast, errorNote } from "./ui/feedback.js";
-import { page } from "./ui/layout.js";
+import { showDialog } from "./ui/dialog.js";
+import { dropDrafts, mayLeave } from "./ui/drafts.js";
+import { clearToast } from "./ui/feedback.js";
 
 const main = document.getElementById("main");
 const sidebar = document.getElementById("sidebar");
-const REFUSALS = { 403: "No access", 404: "Not found" };
 
 let visit = new AbortController();
 let caller;
+// The page that is showing: its address, its step of history and its notes.
+let shown;
+// Who was signed in when their token was refused, and the dialog that they had open.
+let interrupted;
+
+function keepShownPlace() {
+  if (shown && !main.inert) keepPlace(shown.key, shown.notes);
+}
 
 /** Stops the page that is showing or loading, and returns the signal of the next. */
 function leave() {
+  keepShownPlace();
   visit.abort();
   visit = new AbortController();
-  document.querySelector("dialog")?.close();
   return visit.signal;
 }
 
@@ -33,47 +41,61 @@ function display(content) {
 }
 
 function askForToken(refusal) {
+  const dialog = document.querySelector("dialog");
+  if (caller) interrupted = { name: caller.name, dialog };
   leave();
-  clearToast();
   token.forget();
-  caller = undefined;
+  dialog?.close();
+  clearToast();
+  caller = shown = undefined;
   sidebar.hidden = true;
   display(signInForm(refusal, navigate));
 }
 
+async function identify() {
+  caller = await get("caller").catch((error) => {
+    if (error.status === 403) askForToken("This token is for one actor. Sign in with a principal's token.");
+    throw error;
+  });
+  // A draft is for the eyes of whoever typed it.
+  if (interrupted?.name !== caller.name) dropDrafts();
+  else if (interrupted.dialog) showDialog(interrupted.dialog);
+  interrupted = undefined;
+}
+
 async function load(request) {
-  caller ??= await get("caller");
+  if (!caller) await identify();
   sidebar.replaceChildren(...sidebarContent(caller, request.name));
   sidebar.hidden = false;
-  return openPage(request);
+  return openPage({ ...request, caller });
 }
 
-function failurePage(error) {
-  const title = REFUSALS[error.status] ?? "This page did not load";
-  return page({ title }, errorNote(error.message), h("div", {}, button("Try again", refresh)));
-}
-
-/** Resolves to whether the page was shown, which it is not if the visitor has moved on meanwhile. */
 async function show() {
   if (!token.get()) return askForToken();
   const signal = leave();
+  const key = stepKey();
+  const place = keptPlace(key);
+  const request = { ...here(), signal, notes: place?.notes ?? {} };
   main.inert = true;
-  const content = await load({ ...here(), signal }).catch(failurePage);
-  if (!signal.aborted) display(content);
-  return !signal.aborted;
+  const content = await load(request).catch((error) => signal.aborted || failurePage(error, request));
+  if (signal.aborted) return;
+  display(content);
+  const isReloadAtTarget = !shown && main.querySelector(".arrival");
+  if (place && !isReloadAtTarget) returnTo(place);
+  else arrive();
+  shown = { url: location.href, key, notes: request.notes };
 }
 
-async function navigate() {
+function navigate() {
   clearToast();
-  if (!(await show())) return;
-  scrollTo(0, 0);
-  (main.querySelector("mark") ?? main.querySelector(".arrival"))?.scrollIntoView({ block: "center" });
+  document.querySelector("dialog")?.close();
+  return show();
 }
 
-/** Returns the keyboard's focus to the card that it was in. */
-async function showAgain() {
-  const card = document.activeElement.closest(".card[id]");
-  if ((await show()) && card) document.getElementById(card.id)?.focus({ preventScroll: true });
+/** By now the address has changed, so staying means putting it back. */
+function traverse() {
+  if (!shown || mayLeave()) navigate();
+  else history.pushState({ key: shown.key }, "", shown.url);
 }
 
 addEventListener("click", (event) => {
@@ -82,7 +104,10 @@ addEventListener("click", (event) => {
   event.preventDefault();
   go(link.href);
 });
-addEventListener("popstate", navigate);
-addEventListener("refresh", showAgain);
-addEventListener("unauthenticated", (event) => askForToken(event.detail));
+addEventListener("navigate", navigate);
+addEventListener("popstate", traverse);
+addEventListener("refresh", show);
+addEventListener("pagehide", keepShownPlace);
+// Several requests may be refused at once, and the later ones must not clear a token that is being typed.
+addEventListener("unauthenticated", (event) => token.get() && askForToken(event.detail));
 navigate();

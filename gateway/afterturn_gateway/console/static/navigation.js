@@ -1,6 +1,7 @@
 // The console's addresses: /console/, a resource name, and a query for the view of it.
 
 import { encodeName, queryString } from "./api.js";
+import { mayLeave } from "./ui/drafts.js";
 
 export const ROOT = "/console/";
 
@@ -23,9 +24,12 @@ function decodeSegment(segment) {
   }
 }
 
-export function go(url) {
-  if (new URL(url, location).href !== location.href) history.pushState(null, "", url);
-  dispatchEvent(new Event("popstate"));
+/** Opens a page, unless the visitor would rather keep a draft. With `replace`, Back skips the current one. */
+export function go(url, { replace } = {}) {
+  if (!mayLeave()) return;
+  const isHere = new URL(url, location).href === location.href;
+  history[replace || isHere ? "replaceState" : "pushState"](null, "", url);
+  dispatchEvent(new Event("navigate"));
 }
 
 /** Shows the current address again, after a write, and stays where the visitor has scrolled to. */

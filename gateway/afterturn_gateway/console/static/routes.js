@@ -1,4 +1,5 @@
-// Which page shows which resource name. A page takes `{ name, query, signal }` and resolves to its element.
+// Which page shows which resource name. A page takes `{ name, query, caller, signal, notes }` and resolves to its element.
+// What it writes in `notes` is there again after a refresh, or when the visitor comes Back.
 
 import { homePage } from "./home.js";
 import { entryPage } from "./memory/actor.js";

@@ -2,12 +2,14 @@ import { token } from "./api.js";
 import { address } from "./navigation.js";
 import { button } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
+import { mayLeave } from "./ui/drafts.js";
 import { icon } from "./ui/icons.js";
 
 export const logo = () => h("img", { src: "/console/static/logo.svg", alt: "", width: 28, height: 28 });
 
 /** The reload drops all that this visitor has read or typed. */
 function signOut() {
+  if (!mayLeave()) return;
   token.forget();
   location.reload();
 }

@@ -1,8 +1,9 @@
 import { token } from "./api.js";
 import { logo } from "./sidebar.js";
-import { field, form, submitButton } from "./ui/controls.js";
+import { submitButton } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
 import { errorNote } from "./ui/feedback.js";
+import { field, fieldError, form } from "./ui/form.js";
 
 /** `refusal` is what the server said of the last token, if it refused one. */
 export function signInForm(refusal, proceed) {
@@ -10,7 +11,7 @@ export function signInForm(refusal, proceed) {
 
   function signIn() {
     const given = input.value.trim();
-    if (!/^[!-~]+$/.test(given)) throw new Error("That holds a space or a character that no token has. Copy it again.");
+    if (!/^[!-~]+$/.test(given)) throw fieldError("token", "No token has a space or such a character. Copy it again.");
     token.set(given);
     return proceed();
   }

@@ -2,10 +2,11 @@
 
 import { idOf, list, post } from "./api.js";
 import { address, go } from "./navigation.js";
-import { button, field, link } from "./ui/controls.js";
+import { button, link } from "./ui/controls.js";
 import { openDialog } from "./ui/dialog.js";
 import { h } from "./ui/dom.js";
-import { time } from "./ui/format.js";
+import { field, fieldError } from "./ui/form.js";
+import { time, visibleId } from "./ui/format.js";
 import { empty, page, pager, table } from "./ui/layout.js";
 
 export const STORE_KINDS = {
@@ -54,17 +55,19 @@ export function storeTrail(store, actor) {
   return [
     link(STORE_KINDS[collection].title, collection),
     id && link(id, store),
-    actor && link(actor, store, { actor }),
+    actor && link(visibleId(actor), store, { actor }),
   ];
 }
 
 function newStoreButton({ collection, noun, idParameter }) {
-  async function create({ id, description }) {
-    const store = await post(collection, { description }, { [idParameter]: id });
+  async function create({ description, ...id }) {
+    const store = await post(collection, { description }, id).catch((error) => {
+      throw error.status === 409 ? fieldError(idParameter, `Another ${noun} has this id. Choose another.`) : error;
+    });
     go(address(store.name));
   }
   const fields = () => [
-    field("Id", h("input", { name: "id", required: true }), "3 to 56 lower-case letters, digits and hyphens."),
+    field("Id", h("input", { name: idParameter, required: true }), "3 to 56 lower-case letters, digits and hyphens."),
     field("Description", h("input", { name: "description" })),
   ];
   return button(`New ${noun}`, () => openDialog(`New ${noun}`, fields(), "Create", create), "primary");

@@ -2,9 +2,10 @@
 
 import { list, listAll, remove, rootOf, update } from "../api.js";
 import { address, go, refresh } from "../navigation.js";
-import { button, field, form, link, submitButton } from "../ui/controls.js";
+import { button, link, submitButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { badge, toast } from "../ui/feedback.js";
+import { field, form } from "../ui/form.js";
 import { time } from "../ui/format.js";
 import { factList } from "./facts.js";
 

@@ -4,6 +4,7 @@ import { idOf } from "../api.js";
 import { address } from "../navigation.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { oneTabStop } from "../ui/keyboard.js";
 
 // With more entries than this, only the folders around the current one start open.
 const OPEN_UP_TO = 60;
@@ -41,5 +42,5 @@ export function entryTree(entries, current) {
     return h("li", {}, h("a", attributes, icon(entry.pinned ? "pin" : "file"), h("span", {}, idOf(entry.path)), scope));
   }
 
-  return h("nav", { class: "tree", "aria-label": "Entries" }, level(entries, 1));
+  return oneTabStop(h("nav", { class: "tree", "aria-label": "Entries" }, level(entries, 1)));
 }

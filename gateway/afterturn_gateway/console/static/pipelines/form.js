@@ -3,9 +3,10 @@
 import { idOf, listAll, post, update } from "../api.js";
 import { address, go, refresh } from "../navigation.js";
 import { STORE_KINDS } from "../stores.js";
-import { field, select } from "../ui/controls.js";
+import { select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { field } from "../ui/form.js";
 
 export const TRIGGERS = { MANUAL_ONLY: "Manual", SCHEDULED: "Scheduled", ALWAYS_ON: "Always on" };
 

@@ -12,16 +12,18 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 
 export const clearToast = () => region.replaceChildren();
 
+const dismissButton = () => h("button", { class: "quiet", click: clearToast }, "Dismiss");
+
 export function toast(...content) {
   const message = h("p", { class: "note good" }, content);
   fill(region, message);
-  setTimeout(() => message.remove(), TOAST_MILLISECONDS);
+  // One that offers something stays until the visitor moves on, since reaching it may take a while.
+  if (message.querySelector("a, button")) message.append(dismissButton());
+  else setTimeout(() => message.remove(), TOAST_MILLISECONDS);
 }
 
+/** Stays until another toast replaces it. */
+export const toastWaiting = (text) => fill(region, h("p", { class: "note busy" }, text)).firstChild;
+
 /** Stays until it is dismissed or the visitor moves on. */
-export function toastError(error) {
-  fill(
-    region,
-    errorNote([h("span", {}, error.message), h("button", { class: "quiet", click: clearToast }, "Dismiss")]),
-  );
-}
+export const toastError = (error) => fill(region, errorNote([h("span", {}, error.message), dismissButton()]));

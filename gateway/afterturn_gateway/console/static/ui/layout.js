@@ -3,6 +3,7 @@
 import { here } from "../navigation.js";
 import { link } from "./controls.js";
 import { h } from "./dom.js";
+import { oneTabStop } from "./keyboard.js";
 
 export function page({ trail, title, status, about, actions }, ...content) {
   return h(
@@ -39,7 +40,8 @@ export function table(rows, columns) {
   const cells = (row) =>
     Object.entries(columns).map(([heading, cell]) => h("td", { "data-heading": heading }, cell(row)));
   const body = rows.map((row) => h("tr", {}, cells(row)));
-  return h("div", { class: "card" }, h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body)));
+  const grid = h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body));
+  return oneTabStop(h("div", { class: "card" }, grid));
 }
 
 /** Takes pairs of term and value, and leaves out those without a value. */

@@ -35,10 +35,8 @@ export function region(render) {
     shown = wanted;
     const focused = controls().find((control) => control === document.activeElement);
     fill(element, render(data));
-    if (focused)
-      controls()
-        .find((control) => control.isEqualNode(focused))
-        ?.focus({ preventScroll: true });
+    const isSame = (control) => control.href === focused.href && control.textContent === focused.textContent;
+    if (focused) controls().find(isSame)?.focus({ preventScroll: true });
     return element;
   };
   return element;
