@@ -45,6 +45,7 @@ class BlockingClient:
         self.close()
 
     close = _waiting(Client.close)
+    set_up = _waiting(Client.set_up)
 
     create_session_store = _waiting(Client.create_session_store)
     get_session_store = _waiting(Client.get_session_store)
