@@ -1,4 +1,4 @@
-# From the repository's root: docker build --file deploy/Dockerfile --tag afterturn:0.1.0 .
+# From the repository's root: docker build --file deploy/Dockerfile --tag afterturn:0.2.0 .
 FROM python:3.12-slim AS build
 ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models PIP_NO_CACHE_DIR=1
 WORKDIR /src
