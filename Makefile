@@ -52,6 +52,7 @@ check-deploy: .venv/.dev .venv/kubernetes/.installed
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.session_turns --chart docs/images/session-turns.svg
 	$(BIN)/python -m tests.benchmarks.session_scale
+	$(BIN)/python -m tests.benchmarks.actor_tokens
 	$(BIN)/python -m tests.benchmarks.relay_cost
 	$(BIN)/python -m tests.benchmarks.hostile_text
 	$(BIN)/python -m tests.benchmarks.search_speed

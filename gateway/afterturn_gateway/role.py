@@ -26,7 +26,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
         handle = pages.get((scope["method"], path)) or mounts.get(path[1:].partition("/")[0], transcoder)
-        if metadata and scope["method"] == "GET" and path.startswith(METADATA_PATH):
+        if metadata and scope["method"] == "GET" and f"{path}/".startswith(f"{METADATA_PATH}/"):
             handle = metadata
         await handle(scope, receive, send)
 

@@ -9,7 +9,7 @@ from tests.support.processes import ROLES
 CHART = "deploy/helm/afterturn"
 EVERY_OPTION = {
     "tls": {"secretName": "afterturn-tls"},
-    "oidc": {"issuer": "https://issuer.example", "kubernetes": True},
+    "oidc": {"issuer": "https://issuer.example", "kubernetes": True, "actorClaim": "sub", "actorPrincipal": "users"},
     "llm": {"baseUrl": "https://models.example/v1", "model": "large"},
     "env": {"AFTERTURN_MAX_CONCURRENT_REQUESTS": 2000000},
     "envFrom": [{"configMapRef": {"name": "more"}}],
@@ -50,6 +50,8 @@ def test_each_role_gets_its_own_settings_and_the_gateway_no_secret(cluster):
     assert [role for role in ROLES if "ONLY" in variables[role]] == ["worker"]
     assert variables["gateway"]["AFTERTURN_MAX_CONCURRENT_REQUESTS"] == "2000000"
     assert None not in variables["gateway"].values()
+    assert variables["gateway"]["AFTERTURN_OIDC_ISSUER"] == "https://issuer.example"
+    assert {variables[role]["AFTERTURN_OIDC_ACTOR_CLAIM"] for role in ROLES} == {"sub"}
 
 
 def test_recall_gets_pods_of_its_own_only_when_it_has_replicas(cluster):
@@ -96,6 +98,7 @@ def test_the_namespace_refuses_a_pod_that_is_not_restricted(cluster):
         ({"roles": {"session": {}}}, "session"),
         ({"drainSeconds": "9s"}, "drainSeconds"),
         ({"ingress": {"enabled": True}}, "host"),
+        ({"oidc": {"issuer": "https://issuer.example", "actorClaim": "sub"}}, "actorPrincipal"),
     ],
 )
 def test_mistaken_values_are_refused_by_name(cluster, values, named):

@@ -3,9 +3,16 @@
 import json
 import random
 
+import httpx2
+import mcp
 import pytest
+from mcp.client.streamable_http import streamable_http_client
 
 from afterturn.access.queries import delete_expired_actor_tokens
+from afterturn.access.stores import Store
+from afterturn.errors import Aborted
+from afterturn.memory import writes
+from afterturn.memory.queries import facts
 from tests.support.api import DENIED, INVALID, MISSING, eventually, user
 
 ACTORS = ("ana", "ben", "cho")
@@ -67,6 +74,61 @@ async def test_shared_memory_is_read_and_never_changed(rest, sessions, memory):
         assert await own.refusal(*request) == DENIED, request
     assert await own.refusal("GET", theirs) == MISSING
     assert await own.refusal("GET", f"{sessions}/sessions", filter='actor_id = "team"') == DENIED
+
+
+async def test_an_id_that_passes_to_another_actor_brings_nothing_with_it(rest):
+    sessions, memory = await rest.session_store(searchable=True), await rest.memory_store()
+    ana, ben = [await rest.as_actor(actor, sessions, memory, permission="WRITE") for actor in ACTORS[:2]]
+    session, entry = f"{sessions}/sessions/same", f"{memory}/entries/same"
+
+    async def take(own, text):
+        await own("POST", f"{sessions}/sessions", {}, session_id="same")
+        items = {"items": [{"data": user(text), "dedupe_key": "same"}] + [{"data": user(text)}] * 2}
+        appended = await own("POST", f"{session}/items:append", items | {"request_id": "same"})
+        popped = await own("POST", f"{session}/items:pop", {"request_id": "same-pop"})
+        page = await own("GET", f"{session}/items", order_by="create_time desc", page_size=1)
+        await own("POST", f"{memory}/entries", {"path": f"/{text}", "content": text}, managed_memory_entry_id="same")
+        changes = await own.every(f"{memory}/changes", "memory_changes", memory_entry_id="same")
+        return page["next_page_token"], str([appended, popped, page, changes, await own("GET", f"{entry}/facts")])
+
+    page_token, _ = await take(ana, "markana")
+    await ana("DELETE", session)
+    await ana("DELETE", entry)
+    assert "markana" not in (await take(ben, "markben"))[1]
+
+    before = await ben("GET", entry)
+    assert await ana.refusal("GET", f"{session}/items", order_by="create_time desc", page_token=page_token) == MISSING
+    for change in await ana.every(f"{memory}/changes", "memory_changes", memory_entry_id="same"):
+        refusal = await ana.refusal("POST", f"{change['name']}:revert")
+        assert "markben" not in refusal.message + str(await ana("GET", change["name"]))
+    assert await ben("GET", entry) == before
+
+
+async def test_a_fact_whose_id_another_actor_has_just_taken_is_not_stored(stack, rest, memory):
+    theirs = await rest("POST", f"{memory}/facts", {"actor_id": "ben", "text": "Keeps bees"})
+    uid = await stack.db.fetchval("SELECT uid FROM memory.stores WHERE store_id = $1", memory.partition("/")[2])
+    store = Store(uid, memory)
+    _, fact = await facts.get(stack.db, store, theirs["name"].rpartition("/")[2])
+    with pytest.raises(Aborted):
+        async with writes.locked(stack.db, store, "ana") as ana:
+            await facts.save(ana, [fact.but(text="Rows")])
+    assert await rest("GET", theirs["name"]) == theirs
+
+
+async def test_mcp_takes_the_actor_from_the_token(stack, rest, memory):
+    await rest.remember(memory, "ben", "/me.md", "Keeps bees")
+    await rest.remember(memory, "ana", "/me.md", "Keeps goats")
+    headers = {"Authorization": f"Bearer {(await rest.as_actor('ana', memory, permission='WRITE')).token}"}
+    url = f"{stack.url}/mcp/{memory}"
+    async with (
+        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
+        mcp.Client(streamable_http_client(url, http_client=http)) as server,
+    ):
+        recalled = (await server.call_tool("recall", {"query": "keeps bees or goats"})).content[0].text
+        assert "goats" in recalled and "bees" not in recalled
+        await server.call_tool("forget", {"fact": "Keeps bees"})
+        assert (await http.post(url, params={"actor_id": "ben"})).status_code == 403
+    assert "bees" in await rest.memory_text(memory, "ben")
 
 
 def requests_for(session, entry, fact, change, word):

@@ -9,8 +9,11 @@ import pytest
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
+from tests.security.test_every_rpc import RULES, expected_of_actors, status, world
 from tests.support.api import DENIED, MISSING
 from tests.support.stack import create_database, running
+
+__all__ = ["world"]
 
 PAGE = "https://app.example"
 
@@ -19,7 +22,7 @@ PAGE = "https://app.example"
 async def stack(postgres, listening_issuer, certificates):
     settings = {"oidc_issuer": listening_issuer.url, "oidc_ca_file": certificates.ca_file, "cors_origins": PAGE}
     settings |= {"oidc_actor_claim": "sub", "oidc_actor_principal": "users", "oidc_shared_actor_ids": "team, all"}
-    async with running(await create_database(postgres), ["gateway", "sessions", "memory"], **settings) as trusting:
+    async with running(await create_database(postgres), **settings) as trusting:
         await trusting.rest("POST", "principals", {"name": "users", "admin": True})
         yield trusting
 
@@ -42,6 +45,17 @@ async def test_a_jwt_is_one_actor_within_the_principals_grants(rest, issuer, mem
         assert await own.refusal("GET", path) == DENIED
     assert await own.refusal("POST", "actor-tokens", {"actor_id": "ben", "stores": [memory]}) == DENIED
     assert await rest.using(issuer.token(sub="")).refusal("GET", f"{memory}/entries") == "401 UNAUTHENTICATED"
+
+
+@pytest.mark.parametrize("api", ["grpc"], indirect=True)
+async def test_every_rpc_holds_a_jwt_to_its_actor(api, issuer, world):
+    names = world[1]
+    for store in ("sessions", "memory"):
+        await api.grant(names[store], {"name": "users"}, "WRITE")
+    for _, *request in RULES:
+        of_ben, _, of_ana = expected_of_actors(names, request)
+        assert await status(api, issuer.token(sub="ben"), names, *request) in of_ben, request
+        assert await status(api, issuer.token(sub="ana"), names, *request) in of_ana, request
 
 
 async def test_the_official_mcp_client_signs_in(stack, rest, issuer, certificates, memory):

@@ -3,13 +3,24 @@
 import pytest
 
 from tests.support.api import eventually, unique, user
+from tests.support.scripted_model import keep_everything, note, notes, scripted_model
 from tests.support.stack import create_database, running
+
+
+def keep_and_invent(prompt):
+    """The guards reject the second fact, which is then kept with its run."""
+    if prompt.is_merge:
+        return keep_everything(prompt)
+    return notes(note(prompt.numbered[1], 1), note(f"{prompt.numbered[1]} Keeps 12 of them.", 1))
 
 
 @pytest.fixture(scope="module")
 async def stack(postgres):
     """Of its own, since every row of its database is read."""
-    async with running(await create_database(postgres)) as own:
+    async with (
+        scripted_model(keep_and_invent) as model,
+        running(await create_database(postgres), llm_model="scripted", llm_base_url=model.url) as own,
+    ):
         yield own
 
 
@@ -28,10 +39,18 @@ async def test_an_erasure_leaves_none_of_the_actors_words(stack, rest):
     memory, previewed, _empty = [await owner.memory_store() for _ in range(3)]
     session = await owner.session(sessions, actor, user("I am allergic to quandongs."), user("I grow quandongs."))
     await owner("POST", f"{session}/items:pop", {"request_id": "kept-as-a-receipt"})
+    session_id, labels = session.rpartition("/")[2], {"metadata": {"topic": "quandongs"}}
+    await owner.session(sessions, actor, user("More quandongs."), parent_session_id=session_id, **labels)
+    await owner("POST", f"{sessions}/sessions:fork", {"source_session_id": session_id, "actor_id": actor})
+    entry = await owner.remember(memory, actor, "/quandongs.md", "Sells quandongs", description="On quandongs")
+    await owner("PATCH", entry["name"], {"content": "Buys quandongs"})
+    await owner("DELETE", (await owner.remember(memory, actor, "/gone.md", "Dried quandongs"))["name"])
     await owner.session(sessions, "other", user("I am allergic to walnuts."))
     await owner.run(await owner.pipeline(sessions, memory))
     await owner.run(await owner.pipeline(sessions, previewed), dry_run=True)
-    assert "quandongs" in str(await owner.every(f"{previewed}/proposals", "proposals", actor_id=actor))
+    held = await owner.every(f"{previewed}/proposals", "proposals", actor_id=actor)
+    for kind in ("changes", "rejected_facts"):
+        assert "quandongs" in str([each.get(kind) for each in held])
 
     async def held_in(*schemas):
         return {table.partition(".")[0] for table in await tables_holding(stack.db, "quandong")} == set(schemas)

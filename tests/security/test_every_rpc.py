@@ -156,6 +156,19 @@ def method_of(names, verb, target):
     return ROUTES.find(verb, f"/api/2.0/agents/{path}".encode())[0].method
 
 
+def expected_of_actors(names, request):
+    """The statuses for a request about ana: as ben, as ana with READ, and as ana with WRITE."""
+    method, target = method_of(names, *request[:2]).descriptor.name, request[1]
+    if method not in ACTOR_READS | ACTOR_WRITES:
+        return {403}, {403}, {403}
+    names_a_resource = target == "$session" or target.startswith(("$session/", "$entry", "$fact", "$change"))
+    return (
+        {403 if "ana" in str(request) else 404 if names_a_resource else 200},
+        {200 if method in ACTOR_READS else 403},
+        {200, 409} if method == "RevertChange" else {200},
+    )
+
+
 async def test_every_rpc_has_a_rule(world):
     stated = {method_of(world[1], verb, target).name for _, verb, target, _ in RULES}
     assert stated == {method.name for method in METHODS if method.service.name not in INTERNAL_SERVICES}
@@ -176,22 +189,11 @@ async def test_every_rpc_holds_an_actor_token_to_its_actor(api, world):
         ]
     ]
     for _, *request in RULES:
-        method = method_of(names, *request[:2]).descriptor.name
-        reads, writes = method in ACTOR_READS, method in ACTOR_WRITES
-        names_a_resource = (
-            request[1].startswith(("$session/", "$entry", "$fact", "$change")) or request[1] == "$session"
-        )
-        expected = {
-            elsewhere: 403,
-            by_admin: 403,
-            another: 403 if not (reads or writes) or "ana" in str(request) else 404 if names_a_resource else 200,
-            reading: 200 if reads else 403,
-            by_reader: 200 if reads else 403,
-            writing: 200 if reads or writes else 403,
-        }
+        of_ben, of_reader, of_writer = expected_of_actors(names, request)
+        expected = {elsewhere: {403}, by_admin: {403}, another: of_ben}
+        expected |= {reading: of_reader, by_reader: of_reader, writing: of_writer}
         for number, (token, wanted) in enumerate(expected.items()):
-            found = await status(api, token, names, *request)
-            assert found == wanted or (method, token, found) == ("RevertChange", writing, 409), (number, request)
+            assert await status(api, token, names, *request) in wanted, (number, request)
 
 
 async def test_every_rpc_refuses_all_others(api, world):

@@ -28,6 +28,9 @@ oidc:
   issuer: ""
   audience: afterturn
   kubernetes: false
+  # With these, each JWT is an end user's: it acts as that principal, limited to the actor in that claim.
+  actorClaim: ""
+  actorPrincipal: ""
 
 # For every role: further settings as NAME: value, and sources and volumes in Kubernetes' own form.
 env: {}

@@ -55,6 +55,7 @@ class Credentials:
 class Call:
     principal: Principal
     credentials: Credentials
+    audited: bool = False
     # The actor whose resource the handler has looked up, for the audit line.
     owner: str = ""
 

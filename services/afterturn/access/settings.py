@@ -22,4 +22,6 @@ class OidcSettings(Environment):
     def _check_end_users(self) -> Self:
         if bool(self.oidc_actor_claim) != bool(self.oidc_actor_principal):
             raise ValueError("set both AFTERTURN_OIDC_ACTOR_CLAIM and AFTERTURN_OIDC_ACTOR_PRINCIPAL, or neither")
+        if self.oidc_actor_principal == "admin":
+            raise ValueError("AFTERTURN_OIDC_ACTOR_PRINCIPAL cannot be admin: create a principal for end users")
         return self

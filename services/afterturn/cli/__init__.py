@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from afterturn.cli import (
+    actor_tokens,
     connection,
     doctor,
     erasure,
@@ -79,6 +80,7 @@ app.add_typer(stores.commands("session", options.session_store_ids), name="sessi
 app.add_typer(stores.commands("memory", options.memory_store_ids), name="memory-store", rich_help_panel=ACCESS)
 app.add_typer(principals.app, name="principal", rich_help_panel=ACCESS)
 app.add_typer(principals.token_app, name="token", rich_help_panel=ACCESS)
+app.add_typer(actor_tokens.app, name="actor-token", rich_help_panel=ACCESS)
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ def erase(actor: options.Actor, yes: Yes = False, as_json: Json = False) -> None
         message = f"Found nothing of {actor} in the stores that you may write. Check the id."
     if erasure.unreached_stores:
         message += f"\nCould not look in {', '.join(erasure.unreached_stores)}, which you may not write."
+        message += " Their creators or an admin can grant you WRITE."
     output.done(erasure, as_json, message)
     if not erasure.erased_stores:
         raise typer.Exit(1)

@@ -156,7 +156,9 @@ def export(
         else:
             with _whole_or_not_at_all(file) if file else nullcontext(sys.stdout.buffer) as stream:
                 write_lines(client, records, actors or [], stream)
-    output.remark(f"Exported {_amounts(tally['Session'], tally['Item'], tally['Entry']) or 'nothing'}.")
+    # With actors, a store is written only if it holds something of theirs.
+    at_least = "only history or proposals" if actors and tally["Store"] and not markdown else "nothing"
+    output.remark(f"Exported {_amounts(tally['Session'], tally['Item'], tally['Entry']) or at_least}.")
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class Audit:
     ) -> None:
         """`call` is None if the caller is unknown."""
         scope = call.principal.scope if call else None
-        owners = [call.owner if call else "", getattr(response, "actor_id", "")]
+        owners = [call.owner if call else "", *(_actors_in(response) if response else ())]
         line = {
             "principal": call.principal.name if call else None,
             "as_actor": scope.actor_id if scope else None,
@@ -59,6 +59,15 @@ def _values(message: Message, wanted: set[str]) -> Iterator[str]:
                 yield from _values(value, wanted)
         elif field.name in wanted:
             yield from value[:_MAX_VALUES] if field.is_repeated else [value]
+
+
+def _actors_in(response: Message) -> Iterator[str]:
+    """Whose resources an answer holds, as a list that names no actor may hold many."""
+    for field, value in response.ListFields():
+        if field.name == "actor_id":
+            yield value
+        elif field.message_type and "actor_id" in field.message_type.fields_by_name:
+            yield from (each.actor_id for each in (value if field.is_repeated else [value]))
 
 
 def _bounded(values: list[str]) -> list[str]:

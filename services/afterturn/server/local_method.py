@@ -45,9 +45,10 @@ class LocalMethod:
         self._searches = checks.searches if method.name in _SEARCHES else None
 
     async def __call__(self, request: Message, credentials: Credentials, timeout: float) -> Message:
+        audit = self._checks.audit if credentials.acting_for is None else None
         call, response, status = None, None, "CANCELLED"
         try:
-            call = Call(await self._checks.authenticator.authenticate(credentials), credentials)
+            call = Call(await self._checks.authenticator.authenticate(credentials), credentials, audit is not None)
             self._admit(request, call)
             response, status = await self._handle(request, call), "OK"
             return response
@@ -55,8 +56,8 @@ class LocalMethod:
             status = error.status if isinstance(error, ApiError) else "INTERNAL"
             raise
         finally:
-            if self._checks.audit and credentials.acting_for is None:
-                self._checks.audit.record(self._method, request, response, call, status)
+            if audit:
+                audit.record(self._method, request, response, call, status)
 
     def _admit(self, request: Message, call: Call) -> None:
         if call.credentials.acting_for is None:

@@ -19,7 +19,9 @@ class Rates:
     def __init__(
         self, per_principal: int | None, per_actor_token: int | None, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._per_principal, self._per_actor_token = per_principal, per_actor_token
+        self._per_principal = per_principal
+        # Or else a principal with a limit could make itself a token without one.
+        self._per_actor_token = per_actor_token or per_principal
         self._clock = clock
         # When each caller's whole burst is available again.
         self._rested: TTLCache[Hashable, float] = TTLCache(_CALLERS, _BURST_SECONDS, clock)

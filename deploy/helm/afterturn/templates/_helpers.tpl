@@ -84,6 +84,14 @@ AFTERTURN_TLS_CERT_FILE: /etc/afterturn/tls/tls.crt
 AFTERTURN_TLS_KEY_FILE: /etc/afterturn/tls/tls.key
 AFTERTURN_TLS_CA_FILE: /etc/afterturn/tls/ca.crt
 {{- end }}
+{{- if $values.oidc.actorClaim }}
+{{- /* The gateway too, which tells MCP clients where to sign in. */}}
+AFTERTURN_OIDC_ACTOR_CLAIM: {{ $values.oidc.actorClaim | quote }}
+AFTERTURN_OIDC_ACTOR_PRINCIPAL: {{ required "oidc.actorClaim needs oidc.actorPrincipal" $values.oidc.actorPrincipal | quote }}
+{{- if eq (last .) "gateway" }}
+AFTERTURN_OIDC_ISSUER: {{ required "oidc.actorClaim needs oidc.issuer" $values.oidc.issuer | quote }}
+{{- end }}
+{{- end }}
 {{- if and $values.oidc.issuer (has (last .) (include "afterturn.services" $root | fromYamlArray)) }}
 AFTERTURN_OIDC_ISSUER: {{ $values.oidc.issuer | quote }}
 AFTERTURN_OIDC_AUDIENCE: {{ $values.oidc.audience | quote }}

@@ -18,7 +18,8 @@ spec:
       http:
         paths:
           {{- /* Not /metrics, which needs no token. */}}
-          {{- range list "/api" "/console" "/mcp" "/oidc" "/.well-known/databricks-config" "/openapi.json" }}
+          {{- $discovery := list "/.well-known/databricks-config" "/.well-known/oauth-protected-resource" "/openapi.json" }}
+          {{- range concat (list "/api" "/console" "/mcp" "/oidc") $discovery }}
           - path: {{ . }}
             pathType: {{ contains "." . | ternary "ImplementationSpecific" "Prefix" }}
             backend:

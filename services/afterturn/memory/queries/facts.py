@@ -9,6 +9,7 @@ from msgspec import structs
 
 from afterturn.access.stores import Store
 from afterturn.db.database import Queryable, Row
+from afterturn.errors import Aborted
 from afterturn.memory.fact import Fact
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.rpc.paging import FIRST_TIME, Page
@@ -128,8 +129,11 @@ async def save(actor: LockedActor, facts: Sequence[Fact]) -> None:
         ON CONFLICT (store_uid, id) DO UPDATE
         SET (version, {columns}) = ($3, {", ".join(f"excluded.{name}" for name in _WRITTEN)}),
             seems_standing = CASE WHEN f.text = excluded.text THEN f.seems_standing END
-        WHERE f.actor_uid = $2"""
+        WHERE f.actor_uid = $2 RETURNING true"""
     for start in range(0, len(facts), _ROWS_A_STATEMENT):
         batch = facts[start : start + _ROWS_A_STATEMENT]
         rows = [structs.asdict(fact) | {"stated_time": fact.stated_time} for fact in batch]
-        await actor.connection.execute(query, actor.store.uid, actor.uid, actor.version, rows)
+        written = await actor.connection.fetch(query, actor.store.uid, actor.uid, actor.version, rows)
+        # Or else a line of this actor's entry would stand for the other's fact.
+        if len(written) < len(rows):
+            raise Aborted(f"A fact's id has just been taken in {actor.store.name}. Nothing was stored; try again.")

@@ -30,6 +30,7 @@ class ExtractionHandlers:
         stores, session = await store_clients.open_stores(
             self._router, call.principal.uid, store_id, request.memory_store, session_id
         )
+        call.owner = session.actor_id
         name = f"{request.parent}/extractions/{uuid.uuid4()}"
         windows = ActorWindows(
             store_clients.Feed(self._router, stores),

@@ -112,6 +112,8 @@ class ItemHandlers:
 
         async def write(store: Store) -> tuple[SessionKey, Row]:
             session = (store.uid, session_id)
+            if call.audited:
+                call.owner = await queries.actor_of(self._db, session)
             async with self._locks.writing(request.parent):
                 result = await statement(session, expected)
             if result is None:

@@ -69,7 +69,7 @@ class SessionHandlers:
         store_name, session_id = session_names.split(request.name)
         store = await self._stores.open(store_name, call.principal, WRITE)
         async with self._locks.writing(request.name), self._locks.bulk:
-            await queries.delete(self._db, store, session_id, request.force, call.only_actor)
+            call.owner = await queries.delete(self._db, store, session_id, request.force, call.only_actor)
         return Empty()
 
     async def ForkSession(self, request: pb.ForkSessionRequest, call: Call) -> pb.ForkSessionResponse:

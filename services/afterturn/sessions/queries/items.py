@@ -88,6 +88,11 @@ async def pop(db: Queryable, session: SessionKey, request_id: str, expected: int
     return await db.fetchrow("SELECT * FROM sessions.pop_item($1, $2, $3, $4)", *session, request_id or None, expected)
 
 
+async def actor_of(db: Queryable, session: SessionKey) -> str:
+    query = "SELECT actor_id FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2"
+    return await db.fetchval(query, *session) or ""
+
+
 async def lock_session(db: Queryable, session: SessionKey, only_actor: str | None) -> Row | None:
     return await db.fetchrow(
         """SELECT * FROM sessions.sessions WHERE store_uid = $1 AND session_id = $2

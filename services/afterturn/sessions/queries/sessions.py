@@ -107,7 +107,8 @@ async def update(
     raise session_names.missing(session_names.session_name(store.name, session_id))
 
 
-async def delete(db: Database, store: Store, session_id: str, force: bool, only_actor: str | None) -> None:
+async def delete(db: Database, store: Store, session_id: str, force: bool, only_actor: str | None) -> str:
+    """Returns whose it was."""
     async with db.transaction() as connection:
         session = await get(connection, store, session_id, only_actor, "FOR UPDATE")
         children = "SELECT EXISTS (SELECT FROM sessions.sessions WHERE store_uid = $1 AND parent_session_id = $2)"
@@ -115,6 +116,7 @@ async def delete(db: Database, store: Store, session_id: str, force: bool, only_
             name = session_names.session_name(store.name, session_id)
             raise FailedPrecondition(f"{name} has child sessions. Delete them first, or set force=true.")
         await connection.execute("DELETE FROM sessions.sessions WHERE uid = $1", session["uid"])
+    return str(session["actor_id"])
 
 
 async def actors(db: Queryable, store: Store, after_id: str, limit: int) -> list[Row]:
