@@ -8,7 +8,7 @@ from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, message_to_dict
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
-from afterturn.transcripts import Kind, Message, read_item
+from afterturn.transcripts import Kind, read_item
 
 SAID = "I keep bees."
 TEXT = {"type": "text", "text": SAID}
@@ -104,7 +104,7 @@ def test_nothing_else_passes_for_the_user(item):
     ],
 )
 def test_tool_calls_are_read_and_thinking_is_not(item):
-    assert read(item) == [Message(Kind.TOOL_CALL, '{"q": 1}', tool="find")]
+    assert [(each.kind, each.text, each.tool) for each in read(item)] == [(Kind.TOOL_CALL, '{"q": 1}', "find")]
 
 
 @pytest.mark.parametrize(

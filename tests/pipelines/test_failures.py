@@ -113,3 +113,23 @@ async def test_a_failure_stays_on_record_through_a_revert(rest, model, sessions,
     reverted = await rest.finished(run["name"])
     assert reverted["state"] == "SUCCEEDED" and await rest.entries(memory, "lucky") == []
     assert {(each["outcome"], each["error"]) for each in (run, reverting, reverted)} == {("FAILED", run["error"])}
+
+
+async def test_the_list_shows_a_failure_until_the_actor_that_failed_is_read(rest, model, sessions, pipeline):
+    async def listed():
+        every = await rest.every("memory-pipelines", "memory_pipelines", show_runs="true")
+        (found,) = [each for each in every if each["name"] == pipeline]
+        return tuple(found.get(field, {}).get("name") for field in ("latest_run", "failed_run"))
+
+    assert await listed() == (None, None)
+    await rest.session(sessions, "unlucky", user(TORTOISE))
+    await rest.session(sessions, "lucky", user(PARROT))
+    model.script = lambda prompt: Refusal(400) if "Zorblat" in prompt.text else keep_everything(prompt)
+    failed = await rest.run(pipeline, "FAILED", actor_ids=["unlucky"])
+    other = await rest.run(pipeline, actor_ids=["lucky"])
+    assert await listed() == (other["name"], failed["name"])
+    assert await rest.every(f"{pipeline}/runs", "pipeline_runs", state="FAILED") == [failed]
+
+    model.script = keep_everything
+    cured = await rest.run(pipeline)
+    assert await listed() == (cured["name"], None)

@@ -100,7 +100,7 @@ async def test_a_bad_spell_is_waited_out_and_reported(provider, kind, answer):
     wait_listener.set(listen)
     provider.answers(answer, completion())
     assert await provider.ask() == ANSWER
-    assert causes[0].startswith(("HTTP 429", "HTTP 5")) and causes[1:] == [""]
+    assert causes[0].startswith(("HTTP 429", "HTTP 5")) and "attempt 1" in causes[0] and causes[1:] == [""]
 
 
 @pytest.mark.parametrize(

@@ -45,10 +45,10 @@ class MemoryCalls(Calls):
         await self._call("DELETE", paths.memory_store(store), Empty)
 
     def list_memory_actors(
-        self, store: str, *, show_past: bool = False, limit: int | None = None
+        self, store: str, *, id_contains: str | None = None, show_past: bool = False, limit: int | None = None
     ) -> AsyncIterator[Actor]:
         """Those with entries. `show_past` adds those who have only superseded or expired facts."""
-        query = {"show_past": "true" if show_past else None}
+        query = {"id_contains": id_contains, "show_past": "true" if show_past else None}
         return self._list(f"{paths.memory_store(store)}/actors", "actors", Actor, limit, query)
 
     async def erase_memory(self, store: str, actor_id: str) -> None:

@@ -46,8 +46,10 @@ class PipelineCalls(Calls):
     async def get_pipeline(self, pipeline: str) -> Pipeline:
         return await self._call("GET", _pipeline(pipeline), Pipeline)
 
-    def list_pipelines(self, *, limit: int | None = None) -> AsyncIterator[Pipeline]:
-        return self._list("memory-pipelines", "memory_pipelines", Pipeline, limit)
+    def list_pipelines(self, *, show_runs: bool = False, limit: int | None = None) -> AsyncIterator[Pipeline]:
+        """`show_runs` fills in `latest_run`, and `failed_run` for those that are failing."""
+        query = {"show_runs": "true" if show_runs else None}
+        return self._list("memory-pipelines", "memory_pipelines", Pipeline, limit, query)
 
     async def update_pipeline(
         self,
@@ -111,8 +113,8 @@ class PipelineCalls(Calls):
             pause = min(pause * 1.5, 2)
         return run
 
-    def list_runs(self, pipeline: str, *, limit: int | None = None) -> AsyncIterator[Run]:
-        return self._list(f"{_pipeline(pipeline)}/runs", "pipeline_runs", Run, limit)
+    def list_runs(self, pipeline: str, *, state: str | None = None, limit: int | None = None) -> AsyncIterator[Run]:
+        return self._list(f"{_pipeline(pipeline)}/runs", "pipeline_runs", Run, limit, {"state": state})
 
     def list_actor_results(
         self, run: str, *, state: str | None = None, limit: int | None = None

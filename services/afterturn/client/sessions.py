@@ -68,8 +68,10 @@ class SessionCalls(Calls):
     async def delete_session_store(self, store: str) -> None:
         await self._call("DELETE", paths.session_store(store), Empty)
 
-    def list_session_actors(self, store: str, *, limit: int | None = None) -> AsyncIterator[Actor]:
-        return self._list(f"{paths.session_store(store)}/actors", "actors", Actor, limit)
+    def list_session_actors(
+        self, store: str, *, id_contains: str | None = None, limit: int | None = None
+    ) -> AsyncIterator[Actor]:
+        return self._list(f"{paths.session_store(store)}/actors", "actors", Actor, limit, {"id_contains": id_contains})
 
     async def erase_sessions(self, store: str, actor_id: str) -> None:
         """Deletes all the actor's sessions."""
@@ -107,6 +109,8 @@ class SessionCalls(Calls):
         parent_session_id: str | None = None,
         metadata: dict[str, str] | None = None,
         filter: str | None = None,
+        id_contains: str | None = None,
+        show_opening: bool = False,
         order_by: SessionOrder = "create_time desc",
         limit: int | None = None,
     ) -> AsyncIterator[Session]:
@@ -114,7 +118,8 @@ class SessionCalls(Calls):
         terms = (filter, session_filter(actor_id=actor_id, parent_session_id=parent_session_id, metadata=metadata))
         wanted = " AND ".join(term for term in terms if term) or None
         path = f"{paths.session_store(store)}/sessions"
-        return self._list(path, "sessions", Session, limit, {"filter": wanted, "order_by": order_by})
+        query = {"filter": wanted, "id_contains": id_contains, "show_opening": "true" if show_opening else None}
+        return self._list(path, "sessions", Session, limit, {**query, "order_by": order_by})
 
     async def update_session(
         self, store: str, session_id: str, *, metadata: dict[str, str] | None = None, time_zone: str | None = None

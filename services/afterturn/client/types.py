@@ -60,6 +60,7 @@ class Session(Record, frozen=True):
     revision: int = 0
     item_count: int = 0
     time_zone: str = ""
+    opening: str = ""
 
 
 class NewItem(Record, frozen=True, omit_defaults=True):
@@ -260,6 +261,8 @@ class Pipeline(Record, frozen=True):
     next_run_time: datetime | None = None
     create_time: datetime | None = None
     update_time: datetime | None = None
+    latest_run: "Run | None" = None
+    failed_run: "Run | None" = None
 
 
 class RunStats(Record, frozen=True):
@@ -297,6 +300,7 @@ class Run(Record, frozen=True):
     end_time: datetime | None = None
     outcome: str = ""
     actor_id: str = ""
+    model_trouble: str = ""
 
 
 class RejectedFact(Record, frozen=True):

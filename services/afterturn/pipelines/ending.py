@@ -32,7 +32,7 @@ async def finish_run(db: Database, run: Run, notices: Sequence[str] = ()) -> Non
         await end_run(db, run, "SUCCEEDED", notices=notices)
         return
     total = failures[0]["total"]
-    causes = " ".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
+    causes = "\n".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
     await end_run(db, run, "FAILED", f"{total:,} {'actor' if total == 1 else 'actors'} failed. {causes}", notices)
 
 

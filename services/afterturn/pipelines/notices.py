@@ -8,10 +8,10 @@ INSTRUCTIONS_IGNORED = "The instructions were not applied: the builtin model can
 CAP_REACHED = "The run reached max_tokens_per_run. The remaining actors wait for the next run."
 
 
-def current(run: PipelineRun, model_trouble: str) -> Iterator[str]:
+def current(run: PipelineRun) -> Iterator[str]:
     """Those that follow from how the run stands now, and so are not stored."""
-    if model_trouble and run.state == PipelineRun.RUNNING:
-        yield f"The run is waiting for the model, and will ask again. The cause: {model_trouble}."
+    if run.model_trouble:
+        yield f"The run is waiting for the model, and will ask again. The cause: {run.model_trouble}."
     if refused := run.stats.items_refused:
         yield (
             f"The model's provider would not read {_items(refused)}. The rest was distilled. "

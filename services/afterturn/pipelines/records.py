@@ -76,8 +76,9 @@ class Run:
             name=run_name(row),
             state=row["state"],
             phase=row["phase"],
-            error=" ".join(filter(None, (row["first_error"], row["error"]))),
+            error="\n".join(filter(None, (row["first_error"], row["error"]))),
             actor_id=row["only_actor"],
+            model_trouble=row["model_trouble"],
             notices=row["notices"],
             model=policy.model,
             trigger=row["trigger"],
@@ -94,7 +95,7 @@ class Run:
         outcome = row["first_state"] if row["round"] > 1 else row["state"]
         if outcome not in (None, "RUNNING"):
             resource.outcome = PipelineRun.State.Value(outcome)
-        resource.notices.extend(notices.current(resource, row["model_trouble"]))
+        resource.notices.extend(notices.current(resource))
         stores = StorePair.of(row, row["pipeline_uid"])
         return cls(row["id"], row["round"], row["planned"], stores, policy, row["trace"], resource)
 
@@ -115,7 +116,7 @@ def run_name(row: Row) -> str:
     return f"{PIPELINES}/{row['pipeline_id']}/runs/{row['id']}"
 
 
-def pipeline_from(row: Row) -> Pipeline:
+def pipeline_from(row: Row, latest_run: PipelineRun | None = None, failed_run: PipelineRun | None = None) -> Pipeline:
     return Pipeline(
         name=f"{PIPELINES}/{row['id']}",
         display_name=row["display_name"],
@@ -127,6 +128,8 @@ def pipeline_from(row: Row) -> Pipeline:
         create_time=to_timestamp(row["create_time"]),
         update_time=to_timestamp(row["update_time"]),
         next_run_time=to_timestamp(row["next_run_time"]),
+        latest_run=latest_run,
+        failed_run=failed_run,
     )
 
 

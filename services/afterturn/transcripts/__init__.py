@@ -14,8 +14,11 @@ _READERS = (langgraph, langchain, claude, adk, pydantic_ai, strands, openai)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def read_item(data_json: str) -> list[Message] | None:
-    """The item's messages: none for bookkeeping or reasoning, and `None` if no reader understands it."""
+def read_item(data_json: str, *, markers: bool = False) -> list[Message] | None:
+    """The item's messages: none for bookkeeping or reasoning, and `None` if no reader understands it.
+
+    With `markers`, there is also one for each image, file and refusal.
+    """
     try:
         item = json.loads(data_json, parse_int=_integer)
         if not isinstance(item, dict):
@@ -24,7 +27,7 @@ def read_item(data_json: str) -> list[Message] | None:
             return []
         for reader in _READERS:
             if (messages := reader.read(item)) is not None:
-                return [_storable(message) for message in messages]
+                return [_storable(message) for message in messages if markers or not message.marker]
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         # An item is any JSON at all: this one began like a known shape and then was not.
         pass
@@ -37,5 +40,6 @@ def _integer(digits: str) -> int | str:
 
 
 def _storable(message: Message) -> Message:
-    text, message_id, tool = (_UNSTORABLE.sub("\ufffd", field) for field in (message.text, message.id, message.tool))
-    return replace(message, text=text, id=message_id, tool=tool)
+    fields = message.text, message.id, message.tool, message.call_id
+    text, message_id, tool, call_id = (_UNSTORABLE.sub("\ufffd", field) for field in fields)
+    return replace(message, text=text, id=message_id, tool=tool, call_id=call_id)

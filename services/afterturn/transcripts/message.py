@@ -17,6 +17,17 @@ class Kind(StrEnum):
     TOOL_RESULT = "tool_result"
 
 
+class Marker(StrEnum):
+    """Content that is not conversation to remember, but that a person who reads the session should know is there."""
+
+    IMAGE = "image"
+    AUDIO = "audio"
+    VIDEO = "video"
+    FILE = "file"
+    REFUSAL = "refusal"
+    OTHER = "other"
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     kind: Kind
@@ -25,10 +36,18 @@ class Message:
     id: str = ""
     """The framework's own, which stays the same when the message is stored again."""
     tool: str = ""
+    call_id: str = ""
+    """Shared by a tool's call and its result."""
+    failed: bool = False
+    marker: Marker | None = None
 
 
-def tool_message(kind: Kind, payload: object, tool: object = None) -> Message:
+def tool_message(
+    kind: Kind, payload: object, tool: object = None, call_id: object = None, *, failed: object = False
+) -> Message:
     if isinstance(payload, list) and payload and all(isinstance(part, dict) and "text" in part for part in payload):
         payload = "\n".join(str(part["text"]) for part in payload)
     text = payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False, default=repr)
-    return Message(kind, "" if payload is None else text, tool=str(tool or ""))
+    return Message(
+        kind, "" if payload is None else text, tool=str(tool or ""), call_id=str(call_id or ""), failed=bool(failed)
+    )

@@ -1662,6 +1662,7 @@ class ListMemoryActorsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     SHOW_PAST_FIELD_NUMBER: _builtins.int
+    ID_CONTAINS_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-stores/{store}`."""
     page_size: _builtins.int
@@ -1670,6 +1671,8 @@ class ListMemoryActorsRequest(_message.Message):
     """From the previous page."""
     show_past: _builtins.bool
     """Also the actors that have no entries, but superseded or expired facts."""
+    id_contains: _builtins.str
+    """Only those whose id holds this text. The letters A to Z match in either case."""
     def __init__(
         self,
         *,
@@ -1677,10 +1680,11 @@ class ListMemoryActorsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         show_past: _builtins.bool = ...,
+        id_contains: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_contains", b"id_contains", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

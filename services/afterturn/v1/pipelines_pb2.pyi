@@ -39,6 +39,8 @@ class Pipeline(_message.Message):
     UPDATE_TIME_FIELD_NUMBER: _builtins.int
     NEXT_RUN_TIME_FIELD_NUMBER: _builtins.int
     CREATOR_USER_ID_FIELD_NUMBER: _builtins.int
+    LATEST_RUN_FIELD_NUMBER: _builtins.int
+    FAILED_RUN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`memory-pipelines/{pipeline}`."""
     display_name: _builtins.str
@@ -67,6 +69,16 @@ class Pipeline(_message.Message):
     def next_run_time(self) -> _timestamp_pb2.Timestamp:
         """When a SCHEDULED pipeline runs next."""
 
+    @_builtins.property
+    def latest_run(self) -> Global___PipelineRun:
+        """Its newest run. Only in ListMemoryPipelines with `show_runs`."""
+
+    @_builtins.property
+    def failed_run(self) -> Global___PipelineRun:
+        """Set while it is failing: its newest failed run, until a later one has succeeded and no actor
+        that failed is still unread. Dry runs do not count. Only in ListMemoryPipelines with `show_runs`.
+        """
+
     def __init__(
         self,
         *,
@@ -80,10 +92,12 @@ class Pipeline(_message.Message):
         update_time: _timestamp_pb2.Timestamp | None = ...,
         next_run_time: _timestamp_pb2.Timestamp | None = ...,
         creator_user_id: _builtins.str = ...,
+        latest_run: Global___PipelineRun | None = ...,
+        failed_run: Global___PipelineRun | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "dreamer_policy", b"dreamer_policy", "next_run_time", b"next_run_time", "update_time", b"update_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "dreamer_policy", b"dreamer_policy", "failed_run", b"failed_run", "latest_run", b"latest_run", "next_run_time", b"next_run_time", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "creator_user_id", b"creator_user_id", "display_name", b"display_name", "dreamer_policy", b"dreamer_policy", "etag", b"etag", "memory_store", b"memory_store", "name", b"name", "next_run_time", b"next_run_time", "session_store", b"session_store", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "creator_user_id", b"creator_user_id", "display_name", b"display_name", "dreamer_policy", b"dreamer_policy", "etag", b"etag", "failed_run", b"failed_run", "latest_run", b"latest_run", "memory_store", b"memory_store", "name", b"name", "next_run_time", b"next_run_time", "session_store", b"session_store", "update_time", b"update_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -260,13 +274,14 @@ class PipelineRun(_message.Message):
     NOTICES_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     ACTOR_ID_FIELD_NUMBER: _builtins.int
+    MODEL_TROUBLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`memory-pipelines/{pipeline}/runs/{run}`. The last part is decimal digits."""
     state: Global___PipelineRun.State.ValueType
     """The state of its phase."""
     error: _builtins.str
-    """Why it failed, with the first few actors that did, and what to do next. It stays
-    through a later apply or revert, whose own error follows it.
+    """Why it failed, with the first few actors that did, one a line, and what to do next. It
+    stays through a later apply or revert, whose own error follows on a new line.
     """
     model: _builtins.str
     """The model that it uses."""
@@ -284,6 +299,8 @@ class PipelineRun(_message.Message):
     """
     actor_id: _builtins.str
     """The actor, if DistilActor started it."""
+    model_trouble: _builtins.str
+    """Set while it waits to ask the model again: the cause, the attempts so far, and when it gives up."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it started."""
@@ -319,10 +336,11 @@ class PipelineRun(_message.Message):
         notices: _abc.Iterable[_builtins.str] | None = ...,
         outcome: Global___PipelineRun.State.ValueType = ...,
         actor_id: _builtins.str = ...,
+        model_trouble: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "create_time", b"create_time", "dry_run", b"dry_run", "end_time", b"end_time", "error", b"error", "from_start", b"from_start", "model", b"model", "name", b"name", "notices", b"notices", "outcome", b"outcome", "phase", b"phase", "state", b"state", "stats", b"stats", "trigger", b"trigger"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "create_time", b"create_time", "dry_run", b"dry_run", "end_time", b"end_time", "error", b"error", "from_start", b"from_start", "model", b"model", "model_trouble", b"model_trouble", "name", b"name", "notices", b"notices", "outcome", b"outcome", "phase", b"phase", "state", b"state", "stats", b"stats", "trigger", b"trigger"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -621,10 +639,15 @@ class TranscriptItem(_message.Message):
     EVENT_TIME_FIELD_NUMBER: _builtins.int
     TURNS_FIELD_NUMBER: _builtins.int
     UNREADABLE_FIELD_NUMBER: _builtins.int
+    CHECKPOINT_FIELD_NUMBER: _builtins.int
     item_id: _builtins.str
     """The item's id."""
     unreadable: _builtins.bool
     """Whether it is in no known format."""
+    checkpoint: _builtins.bool
+    """Whether it is a LangGraph checkpoint. A fork resumes from the last one that it holds.
+    Only with `show_details`.
+    """
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was committed."""
@@ -645,10 +668,11 @@ class TranscriptItem(_message.Message):
         event_time: _timestamp_pb2.Timestamp | None = ...,
         turns: _abc.Iterable[Global___TranscriptTurn] | None = ...,
         unreadable: _builtins.bool = ...,
+        checkpoint: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "event_time", b"event_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "event_time", b"event_time", "item_id", b"item_id", "turns", b"turns", "unreadable", b"unreadable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "create_time", b"create_time", "event_time", b"event_time", "item_id", b"item_id", "turns", b"turns", "unreadable", b"unreadable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -695,10 +719,52 @@ class TranscriptTurn(_message.Message):
     TOOL_RESULT: TranscriptTurn.Role.ValueType  # 5
     """A tool's answer."""
 
+    class _Marker:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _MarkerEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[TranscriptTurn._Marker.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        MARKER_UNSPECIFIED: TranscriptTurn._Marker.ValueType  # 0
+        """The turn is ordinary text."""
+        IMAGE: TranscriptTurn._Marker.ValueType  # 1
+        """A picture."""
+        AUDIO: TranscriptTurn._Marker.ValueType  # 2
+        """A recording."""
+        VIDEO: TranscriptTurn._Marker.ValueType  # 3
+        """A film."""
+        FILE: TranscriptTurn._Marker.ValueType  # 4
+        """Any other file."""
+        REFUSAL: TranscriptTurn._Marker.ValueType  # 5
+        """The model's refusal to answer. `text` has its words."""
+        OTHER: TranscriptTurn._Marker.ValueType  # 6
+        """A block of an unknown type, which `text` names."""
+
+    class Marker(_Marker, metaclass=_MarkerEnumTypeWrapper):
+        """Content that pipelines do not read."""
+
+    MARKER_UNSPECIFIED: TranscriptTurn.Marker.ValueType  # 0
+    """The turn is ordinary text."""
+    IMAGE: TranscriptTurn.Marker.ValueType  # 1
+    """A picture."""
+    AUDIO: TranscriptTurn.Marker.ValueType  # 2
+    """A recording."""
+    VIDEO: TranscriptTurn.Marker.ValueType  # 3
+    """A film."""
+    FILE: TranscriptTurn.Marker.ValueType  # 4
+    """Any other file."""
+    REFUSAL: TranscriptTurn.Marker.ValueType  # 5
+    """The model's refusal to answer. `text` has its words."""
+    OTHER: TranscriptTurn.Marker.ValueType  # 6
+    """A block of an unknown type, which `text` names."""
+
     ROLE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     TOOL_NAME_FIELD_NUMBER: _builtins.int
     MESSAGE_ID_FIELD_NUMBER: _builtins.int
+    CALL_ID_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    MARKER_FIELD_NUMBER: _builtins.int
     role: Global___TranscriptTurn.Role.ValueType
     """Who or what spoke."""
     text: _builtins.str
@@ -707,6 +773,12 @@ class TranscriptTurn(_message.Message):
     """The tool's name, where the item gives it."""
     message_id: _builtins.str
     """The framework's id for the message. Items that repeat a message repeat its id."""
+    call_id: _builtins.str
+    """The id that a call shares with its result. This and the fields below need `show_details`."""
+    failed: _builtins.bool
+    """Whether the tool reported a failure."""
+    marker: Global___TranscriptTurn.Marker.ValueType
+    """What the turn stands for. For a file of any kind, `text` is its name or address, if it has one."""
     def __init__(
         self,
         *,
@@ -714,10 +786,13 @@ class TranscriptTurn(_message.Message):
         text: _builtins.str = ...,
         tool_name: _builtins.str = ...,
         message_id: _builtins.str = ...,
+        call_id: _builtins.str = ...,
+        failed: _builtins.bool = ...,
+        marker: Global___TranscriptTurn.Marker.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message_id", b"message_id", "role", b"role", "text", b"text", "tool_name", b"tool_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_id", b"call_id", "failed", b"failed", "marker", b"marker", "message_id", b"message_id", "role", b"role", "text", b"text", "tool_name", b"tool_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -771,19 +846,23 @@ class ListMemoryPipelinesRequest(_message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SHOW_RUNS_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """Default 10, at most 100."""
     page_token: _builtins.str
     """From the previous page."""
+    show_runs: _builtins.bool
+    """Fill in each pipeline's `latest_run` and `failed_run`."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        show_runs: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "show_runs", b"show_runs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -948,22 +1027,26 @@ class ListPipelineRunsRequest(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-pipelines/{pipeline}`."""
     page_size: _builtins.int
     """Default 10, at most 100."""
     page_token: _builtins.str
     """From the previous page."""
+    state: Global___PipelineRun.State.ValueType
+    """Only the runs in this state."""
     def __init__(
         self,
         *,
         parent: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        state: Global___PipelineRun.State.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1186,6 +1269,7 @@ class ListTranscriptItemsRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     ORDER_BY_FIELD_NUMBER: _builtins.int
     START_ITEM_ID_FIELD_NUMBER: _builtins.int
+    SHOW_DETAILS_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     page_size: _builtins.int
@@ -1196,6 +1280,8 @@ class ListTranscriptItemsRequest(_message.Message):
     """`create_time asc` or `create_time desc` (the default)."""
     start_item_id: _builtins.str
     """Begin at this item, or where it stood. A page token takes precedence."""
+    show_details: _builtins.bool
+    """Also give a turn for each image, file and refusal, and tell which result belongs to which call."""
     def __init__(
         self,
         *,
@@ -1204,10 +1290,11 @@ class ListTranscriptItemsRequest(_message.Message):
         page_token: _builtins.str = ...,
         order_by: _builtins.str = ...,
         start_item_id: _builtins.str = ...,
+        show_details: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["order_by", b"order_by", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "start_item_id", b"start_item_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["order_by", b"order_by", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_details", b"show_details", "start_item_id", b"start_item_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -176,6 +176,7 @@ class Session(_message.Message):
     ITEM_COUNT_FIELD_NUMBER: _builtins.int
     FORKED_FROM_SESSION_ID_FIELD_NUMBER: _builtins.int
     TIME_ZONE_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """`session-stores/{store}/sessions/{session}`."""
     session_id: _builtins.str
@@ -195,6 +196,10 @@ class Session(_message.Message):
     time_zone: _builtins.str
     """Where the user is, as an IANA name. Pipelines resolve "yesterday" by it. Unset: the
     pipeline's. A fork begins with its source's, and a child with its parent's.
+    """
+    opening: _builtins.str
+    """How it began: the user's first message, or else the assistant's, on one line and cut to 200
+    characters. Only the first 50 items, up to 1 MiB, are read. Only in ListSessions with `show_opening`.
     """
     @_builtins.property
     def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
@@ -228,10 +233,11 @@ class Session(_message.Message):
         item_count: _builtins.int | None = ...,
         forked_from_session_id: _builtins.str = ...,
         time_zone: _builtins.str = ...,
+        opening: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "create_time", b"create_time", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "revision", b"revision", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "actor_id", b"actor_id", "create_time", b"create_time", "forked_from_session_id", b"forked_from_session_id", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "metadata", b"metadata", "name", b"name", "parent_session_id", b"parent_session_id", "revision", b"revision", "root_session_id", b"root_session_id", "session_id", b"session_id", "time_zone", b"time_zone", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_item_count", b"_item_count", "_revision", b"_revision", "actor_id", b"actor_id", "create_time", b"create_time", "forked_from_session_id", b"forked_from_session_id", "item_count", b"item_count", "last_activity_time", b"last_activity_time", "metadata", b"metadata", "name", b"name", "opening", b"opening", "parent_session_id", b"parent_session_id", "revision", b"revision", "root_session_id", b"root_session_id", "session_id", b"session_id", "time_zone", b"time_zone", "update_time", b"update_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__item_count: _TypeAlias = _typing.Literal["item_count"]  # noqa: Y015
     _WhichOneofArgType__item_count: _TypeAlias = _typing.Literal["_item_count", b"_item_count"]  # noqa: Y015
@@ -678,6 +684,8 @@ class ListSessionsRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
     ORDER_BY_FIELD_NUMBER: _builtins.int
+    ID_CONTAINS_FIELD_NUMBER: _builtins.int
+    SHOW_OPENING_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`session-stores/{store}`."""
     page_size: _builtins.int
@@ -688,6 +696,10 @@ class ListSessionsRequest(_message.Message):
     """Any of `actor_id = "x"`, `parent_session_id = "x"` and `metadata.KEY = "v"`, joined by `AND`."""
     order_by: _builtins.str
     """`last_activity_time` or `create_time`, then `asc` or `desc`. Default: `last_activity_time desc`."""
+    id_contains: _builtins.str
+    """Only those whose id holds this text. The letters A to Z match in either case."""
+    show_opening: _builtins.bool
+    """Fill in each session's `opening`."""
     def __init__(
         self,
         *,
@@ -696,10 +708,12 @@ class ListSessionsRequest(_message.Message):
         page_token: _builtins.str = ...,
         filter: _builtins.str = ...,
         order_by: _builtins.str = ...,
+        id_contains: _builtins.str = ...,
+        show_opening: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "order_by", b"order_by", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "id_contains", b"id_contains", "order_by", b"order_by", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_opening", b"show_opening"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1096,22 +1110,26 @@ class ListSessionActorsRequest(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ID_CONTAINS_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`session-stores/{store}`."""
     page_size: _builtins.int
     """Default 10, at most 100."""
     page_token: _builtins.str
     """From the previous page."""
+    id_contains: _builtins.str
+    """Only those whose id holds this text. The letters A to Z match in either case."""
     def __init__(
         self,
         *,
         parent: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        id_contains: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_contains", b"id_contains", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,7 @@
 """Calls an OpenAI-compatible endpoint, and waits out its bad spells."""
 
 import asyncio
+import itertools
 import logging
 import random
 import time
@@ -112,7 +113,7 @@ class Endpoint:
                 await listener(cause)
 
         try:
-            while True:
+            for attempt in itertools.count(1):
                 if (pause := state.paused_until - time.monotonic()) > 0:
                     if not waited:
                         await report("the endpoint asked for a pause")
@@ -125,7 +126,7 @@ class Endpoint:
                         raise explain(error, model) from None
                     logger.warning("model %s: %s; trying again", model, error)
                     state.paused_until = max(state.paused_until, time.monotonic() + error.retry_after)
-                    await report(str(error))
+                    await report(f"{error} (attempt {attempt}; it gives up after {patience:g} seconds)")
                 await asyncio.sleep(wait * random.uniform(0.5, 1))
                 wait = min(2 * wait, _LONGEST_WAIT_SECONDS)
         finally:

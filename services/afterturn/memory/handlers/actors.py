@@ -30,7 +30,9 @@ class ActorHandlers:
     async def ListMemoryActors(self, request: pb.ListMemoryActorsRequest, call: Call) -> pb.ListMemoryActorsResponse:
         store = await self._stores.open(request.parent, call.principal, READ)
         page = Page(request, ("memory actors", store.uid), ("",))
-        rows = await actors.page(self._db, store, page.after[0], page.limit, show_past=request.show_past)
+        rows = await actors.page(
+            self._db, store, request.id_contains, page.after[0], page.limit, show_past=request.show_past
+        )
         listed = page.fill(rows, _actor_message, lambda row: (row["actor_id"],))
         return pb.ListMemoryActorsResponse(actors=listed, next_page_token=page.next_token)
 

@@ -41,7 +41,9 @@ def plan(steps: Sequence[CommitStep], actor_id: str, revision: Revision) -> list
     """A delta for each step. The revision must hold the entries that they name, and the successors."""
     for entry_id, etag in etags_read(steps).items():
         if etag != (revision.entries[entry_id].etag if entry_id in revision.entries else ""):
-            raise Aborted(f"The entry {entry_id} has changed since it was read.")
+            entry = revision.entries.get(entry_id)
+            what = f"{entry.path} has changed" if entry else f"The entry {entry_id} has been deleted"
+            raise Aborted(f"{what} since it was read.")
     deltas = [_take_step(step, actor_id, revision) for step in steps]
     if any(edit.before and edit.before.pinned for delta in deltas for edit in delta.edits):
         raise Aborted("A pipeline never changes a pinned entry.")

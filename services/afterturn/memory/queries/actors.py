@@ -7,6 +7,7 @@ import asyncpg
 
 from afterturn.access.stores import Store
 from afterturn.db.database import Connection, Queryable, Row
+from afterturn.db.matching import contains
 from afterturn.errors import NotFound
 from afterturn.rpc.paging import Key
 
@@ -40,18 +41,20 @@ async def lock(connection: Connection, store: Store, actor_id: str) -> LockedAct
     return LockedActor(connection, store, actor_id, *row)
 
 
-async def page(db: Queryable, store: Store, after_id: str, limit: int, *, show_past: bool) -> list[Row]:
+async def page(db: Queryable, store: Store, id_part: str, after_id: str, limit: int, *, show_past: bool) -> list[Row]:
     return await db.fetch(
-        """SELECT actor_id, entry_count, update_time
+        f"""SELECT actor_id, entry_count, update_time
            FROM memory.actors a, LATERAL (SELECT count(*) AS entry_count, max(update_time) AS update_time
                                           FROM memory.entries WHERE actor_uid = a.uid) e
-           WHERE store_uid = $1 AND actor_id > $2 AND (entry_count > 0 OR $4 AND EXISTS (
-               SELECT FROM memory.facts WHERE actor_uid = a.uid AND state IN ('SUPERSEDED', 'EXPIRED') OFFSET 0))
+           WHERE store_uid = $1 AND actor_id > $2 AND {contains("actor_id", "$5")}
+             AND (entry_count > 0 OR $4 AND EXISTS (
+                 SELECT FROM memory.facts WHERE actor_uid = a.uid AND state IN ('SUPERSEDED', 'EXPIRED') OFFSET 0))
            ORDER BY actor_id LIMIT $3""",
         store.uid,
         after_id,
         limit,
         show_past,
+        id_part,
     )
 
 

@@ -8,7 +8,7 @@ from afterturn.access.call import Call
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, AlreadyExists, NotFound, PermissionDenied
 from afterturn.pipelines import policy, store_clients
-from afterturn.pipelines.queries import pipelines
+from afterturn.pipelines.queries import pipelines, runs
 from afterturn.pipelines.records import PIPELINES, pipeline_from
 from afterturn.rpc import masks, names
 from afterturn.rpc.paging import Page
@@ -51,7 +51,14 @@ class PipelineHandlers:
     ) -> pb.ListMemoryPipelinesResponse:
         page = Page(request, PIPELINES, (0,))
         rows = await pipelines.page(self._db, call.principal, page.after[0], page.limit)
-        found = page.fill(rows, pipeline_from, lambda row: (row["uid"],))
+        uids = [row["uid"] for row in rows]
+        latest = await runs.latest(self._db, uids) if request.show_runs else {}
+        failed = await runs.standing_failures(self._db, uids) if request.show_runs else {}
+        found = page.fill(
+            rows,
+            lambda row: pipeline_from(row, latest.get(row["uid"]), failed.get(row["uid"])),
+            lambda row: (row["uid"],),
+        )
         return pb.ListMemoryPipelinesResponse(memory_pipelines=found, next_page_token=page.next_token)
 
     async def UpdateMemoryPipeline(self, request: pb.UpdateMemoryPipelineRequest, call: Call) -> pb.Pipeline:

@@ -52,7 +52,7 @@ class RunHandlers:
     async def ListPipelineRuns(self, request: pb.ListPipelineRunsRequest, call: Call) -> pb.ListPipelineRunsResponse:
         pipeline = await self._open_pipeline(request.parent, call)
         page = Page(request, (pipeline["uid"], "runs"), (LAST_UID,))
-        rows = await runs.page(self._db, pipeline["uid"], page.after[0], page.limit)
+        rows = await runs.page(self._db, pipeline["uid"], page.after[0], page.limit, request.state)
         found = page.fill(rows, lambda run: run.resource, lambda run: (run.id,))
         return pb.ListPipelineRunsResponse(pipeline_runs=found, next_page_token=page.next_token)
 

@@ -5,6 +5,7 @@ import asyncio
 from afterturn.access.call import Call
 from afterturn.server.router import Router
 from afterturn.transcripts import Message, read_item
+from afterturn.transcripts.frameworks.langgraph import is_checkpoint
 from afterturn.v1 import pipelines_pb2 as pb
 from afterturn.v1.sessions_pb2 import ITEM_FORMAT_JSON, ListSessionItemsRequest, ListSessionItemsResponse, SessionItem
 
@@ -26,21 +27,27 @@ class TranscriptHandlers:
         )
         # With the caller's own token, which may be limited to one actor.
         page = await self._router.call(items_request, ListSessionItemsResponse, call.credentials)
-        items = await asyncio.to_thread(lambda: [_read(item) for item in page.session_items])
+        items = await asyncio.to_thread(lambda: [_read(item, request.show_details) for item in page.session_items])
         return pb.ListTranscriptItemsResponse(transcript_items=items, next_page_token=page.next_page_token)
 
 
-def _read(item: SessionItem) -> pb.TranscriptItem:
-    messages = read_item(item.data_json)
+def _read(item: SessionItem, details: bool) -> pb.TranscriptItem:
+    messages = read_item(item.data_json, markers=details)
     return pb.TranscriptItem(
         item_id=item.item_id,
         create_time=item.create_time,
         event_time=item.event_time if item.HasField("event_time") else None,
         unreadable=messages is None,
-        turns=map(_turn, messages or ()),
+        turns=[_turn(message, details) for message in messages or ()],
+        checkpoint=details and messages == [] and is_checkpoint(item.data_json),
     )
 
 
-def _turn(message: Message) -> pb.TranscriptTurn:
+def _turn(message: Message, details: bool) -> pb.TranscriptTurn:
     role = pb.TranscriptTurn.Role.Value(message.kind.name)
-    return pb.TranscriptTurn(role=role, text=message.text, tool_name=message.tool, message_id=message.id)
+    turn = pb.TranscriptTurn(role=role, text=message.text, tool_name=message.tool, message_id=message.id)
+    if details:
+        turn.call_id, turn.failed = message.call_id, message.failed
+        if message.marker:
+            turn.marker = pb.TranscriptTurn.Marker.Value(message.marker.name)
+    return turn

@@ -8,7 +8,7 @@ import asyncpg
 from afterturn.db.database import Database, Row
 from afterturn.pipelines.records import ACTOR_COUNTERS, WORK_COUNTERS, Run, policy_to_json
 from afterturn.telemetry import tracing
-from afterturn.v1.pipelines_pb2 import DreamerPolicy, RunMemoryPipelineRequest
+from afterturn.v1.pipelines_pb2 import DreamerPolicy, PipelineRun, RunMemoryPipelineRequest
 
 # What `Run.of` reads, from `run` and `pipeline`.
 COLUMNS = f"""
@@ -128,9 +128,40 @@ async def note_model_trouble(db: Database, run: Run, trouble: str) -> None:
     await db.execute(query, run.id, run.round, trouble)
 
 
-async def page(db: Database, pipeline_uid: int, before_id: int, limit: int) -> list[Run]:
-    query = f"{_SELECT} WHERE run.pipeline_uid = $1 AND run.id < $2 ORDER BY run.id DESC LIMIT $3"
-    return [Run.of(row) for row in await db.fetch(query, pipeline_uid, before_id, limit)]
+async def page(
+    db: Database,
+    pipeline_uid: int,
+    before_id: int,
+    limit: int,
+    state: "PipelineRun.State.V" = PipelineRun.STATE_UNSPECIFIED,
+) -> list[Run]:
+    query = f"""{_SELECT} WHERE run.pipeline_uid = $1 AND run.id < $2 AND $4 IN (run.state, 'STATE_UNSPECIFIED')
+                ORDER BY run.id DESC LIMIT $3"""
+    return [Run.of(row) for row in await db.fetch(query, pipeline_uid, before_id, limit, PipelineRun.State.Name(state))]
+
+
+async def latest(db: Database, pipeline_uids: list[int]) -> dict[int, PipelineRun]:
+    return await _newest_of_each(db, pipeline_uids, "true")
+
+
+async def standing_failures(db: Database, pipeline_uids: list[int]) -> dict[int, PipelineRun]:
+    """A later success does not make up for a failure while an actor that failed is still unread."""
+    actor_is_stuck = """EXISTS (SELECT FROM pipelines.backoffs JOIN pipelines.backlog USING (pipeline_uid, actor_id)
+                                WHERE pipeline_uid = listed.uid AND last_seq > read_seq)"""
+    decisive = f"""NOT dry_run AND CASE coalesce(first_state, state)
+                   WHEN 'FAILED' THEN true WHEN 'SUCCEEDED' THEN NOT {actor_is_stuck} END"""
+    newest = await _newest_of_each(db, pipeline_uids, decisive)
+    return {uid: run for uid, run in newest.items() if (run.outcome or run.state) == PipelineRun.FAILED}
+
+
+async def _newest_of_each(db: Database, pipeline_uids: list[int], condition: str) -> dict[int, PipelineRun]:
+    rows = await db.fetch(
+        f"""SELECT {COLUMNS} FROM unnest($1::bigint[]) AS listed (uid), LATERAL (
+                SELECT * FROM pipelines.runs WHERE pipeline_uid = listed.uid AND {condition} ORDER BY id DESC LIMIT 1
+            ) AS run {WITH_PIPELINE}""",
+        pipeline_uids,
+    )
+    return {row["pipeline_uid"]: Run.of(row).resource for row in rows}
 
 
 async def end(db: Database, run: Run, state: str, error: str = "", notices: Sequence[str] = ()) -> bool:

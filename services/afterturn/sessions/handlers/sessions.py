@@ -12,7 +12,7 @@ from afterturn.formats import session_filter
 from afterturn.rpc import masks
 from afterturn.rpc.paging import FIRST_TIME, LAST_TIME, Page
 from afterturn.rpc.times import to_timestamp
-from afterturn.sessions import ordering, session_names
+from afterturn.sessions import openings, ordering, session_names
 from afterturn.sessions.queries import sessions as queries
 from afterturn.sessions.write_locks import WriteLocks
 from afterturn.v1 import sessions_pb2 as pb
@@ -50,8 +50,14 @@ class SessionHandlers:
             terms.append(session_filter.Term("actor_id", scope.actor_id))
         column, descending = ordering.parse(request.order_by, "last_activity_time", "create_time")
         page = Page(request, (store, terms, column, descending), (LAST_TIME if descending else FIRST_TIME, 0))
-        rows = await queries.page(self._db, store, terms, column, descending, page.after, page.limit)
+        rows = await queries.page(
+            self._db, store, terms, request.id_contains, (column, descending), page.after, page.limit
+        )
         sessions = page.fill(rows, lambda row: _session(store, row), lambda row: (row[column], row["uid"]))
+        if request.show_opening:
+            found = await openings.read(self._db, [row["uid"] for row in rows[: len(sessions)]])
+            for session, opening in zip(sessions, found, strict=True):
+                session.opening = opening
         return pb.ListSessionsResponse(sessions=sessions, next_page_token=page.next_token)
 
     async def UpdateSession(self, request: pb.UpdateSessionRequest, call: Call) -> pb.Session:
@@ -83,7 +89,7 @@ class SessionHandlers:
     async def ListSessionActors(self, request: pb.ListSessionActorsRequest, call: Call) -> pb.ListSessionActorsResponse:
         store = await self._stores.open(request.parent, call.principal, READ)
         page = Page(request, (store, "actors"), ("",))
-        rows = await queries.actors(self._db, store, page.after[0], page.limit)
+        rows = await queries.actors(self._db, store, request.id_contains, page.after[0], page.limit)
         actors = page.fill(rows, _actor, lambda row: (row["actor_id"],))
         return pb.ListSessionActorsResponse(actors=actors, next_page_token=page.next_token)
 

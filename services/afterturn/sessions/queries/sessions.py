@@ -6,6 +6,7 @@ import asyncpg
 
 from afterturn.access.stores import Store
 from afterturn.db.database import Database, Queryable, Row
+from afterturn.db.matching import contains
 from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
 from afterturn.formats import session_filter
 from afterturn.rpc.paging import LAST_UID, Key
@@ -74,9 +75,19 @@ async def fork(
 
 
 async def page(
-    db: Queryable, store: Store, terms: list[session_filter.Term], column: str, descending: bool, after: Key, limit: int
+    db: Queryable,
+    store: Store,
+    terms: list[session_filter.Term],
+    id_part: str,
+    order: tuple[str, bool],
+    after: Key,
+    limit: int,
 ) -> list[Row]:
     conditions, parameters = filters.to_sql(terms, first_parameter=5)
+    if id_part:
+        conditions += f" AND {contains('session_id', f'${5 + len(parameters)}')}"
+        parameters.append(id_part)
+    column, descending = order
     beyond, direction = ("<", "DESC") if descending else (">", "ASC")
     return await db.fetch(
         f"""SELECT * FROM sessions.sessions s WHERE store_uid = $1 AND ({column}, uid) {beyond} ($2, $3) {conditions}
@@ -119,15 +130,16 @@ async def delete(db: Database, store: Store, session_id: str, force: bool, only_
     return str(session["actor_id"])
 
 
-async def actors(db: Queryable, store: Store, after_id: str, limit: int) -> list[Row]:
+async def actors(db: Queryable, store: Store, id_part: str, after_id: str, limit: int) -> list[Row]:
     return await db.fetch(
-        """SELECT actor_id, count(*) AS session_count, sum(item_count)::bigint AS item_count,
+        f"""SELECT actor_id, count(*) AS session_count, sum(item_count)::bigint AS item_count,
                   max(last_activity_time) AS last_activity_time
-           FROM sessions.sessions WHERE store_uid = $1 AND actor_id > $2
+           FROM sessions.sessions WHERE store_uid = $1 AND actor_id > $2 AND {contains("actor_id", "$4")}
            GROUP BY actor_id ORDER BY actor_id LIMIT $3""",
         store.uid,
         after_id,
         limit,
+        id_part,
     )
 
 

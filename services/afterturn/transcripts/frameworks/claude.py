@@ -57,7 +57,7 @@ def _read_entry(entry: Item, kind: Kind, content: object) -> list[Message]:
 
 
 def _set_injected_apart(message: Message) -> list[Message]:
-    if message.kind is not Kind.USER:
+    if message.kind is not Kind.USER or message.marker:
         return [message]
     parts = [Message(Kind.SYSTEM, match[0]) for match in _INJECTED.finditer(message.text)]
     typed = _INJECTED.sub("\n", message.text).strip()

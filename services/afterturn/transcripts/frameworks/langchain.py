@@ -1,6 +1,6 @@
 """LangChain messages: nested under `data`, flat, or serialised as a constructor call."""
 
-from afterturn.transcripts.frameworks.content import ROLES, kind_of, read_content
+from afterturn.transcripts.frameworks.content import ROLES, kind_of, read_content, read_result
 from afterturn.transcripts.message import Item, Kind, Message, tool_message
 
 _TYPES = ("human", "ai", "system", "tool", "function")
@@ -23,7 +23,8 @@ def read(item: Item) -> list[Message] | None:
 
 def _read_fields(kind: Kind, fields: Item) -> list[Message]:
     if kind is Kind.TOOL_RESULT:
-        return [tool_message(kind, fields["content"], fields.get("name"))]
+        failed = fields.get("status") == "error"
+        return read_result(fields["content"], fields.get("name"), fields.get("tool_call_id"), failed=failed)
     # The summarisation middleware writes its summary as a human message.
     if (fields.get("additional_kwargs") or {}).get("lc_source"):
         kind = Kind.SYSTEM
@@ -31,4 +32,6 @@ def _read_fields(kind: Kind, fields: Item) -> list[Message]:
     if any(message.kind is Kind.TOOL_CALL for message in messages):
         return messages
     calls = fields.get("tool_calls") or ()
-    return messages + [tool_message(Kind.TOOL_CALL, call.get("args"), call.get("name")) for call in calls]
+    return messages + [
+        tool_message(Kind.TOOL_CALL, call.get("args"), call.get("name"), call.get("id")) for call in calls
+    ]

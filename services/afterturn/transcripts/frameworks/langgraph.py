@@ -8,6 +8,11 @@ from afterturn.transcripts.frameworks import langchain, openai
 from afterturn.transcripts.message import Item, Message
 
 
+class _Tags(msgspec.Struct):
+    event_type: str = ""
+    afterturn: str = ""
+
+
 def read(item: Item) -> list[Message] | None:
     match item:
         case {"event_type": "channel_data", "channel": "messages", "value": {"type": "msgpack", "data": str(data)}}:
@@ -18,6 +23,15 @@ def read(item: Item) -> list[Message] | None:
         case {"event_type": "channel_data" | "checkpoint" | "writes"}:
             return []
     return None
+
+
+def is_checkpoint(data_json: str) -> bool:
+    """Of Databricks' saver or of ours."""
+    try:
+        tags = msgspec.json.decode(data_json, type=_Tags)
+    except (ValueError, RecursionError):
+        return False
+    return tags.event_type == "checkpoint" or tags.afterturn == "langgraph.checkpoint"
 
 
 def _read(value: object) -> list[Message]:

@@ -1,9 +1,14 @@
 """OpenAI's Responses items and chat messages, and anything else of the form `{role, content}`."""
 
-from afterturn.transcripts.frameworks.content import kind_of, read_content
-from afterturn.transcripts.message import Item, Kind, Message, tool_message
+from dataclasses import replace
+
+from afterturn.transcripts.frameworks.content import kind_of, read_content, read_result
+from afterturn.transcripts.message import Item, Kind, Marker, Message, tool_message
 
 _SILENT_TYPES = ("reasoning", "item_reference", "compaction", "mcp_list_tools", "mcp_approval_response")
+_HOSTED_TYPES = ("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call")
+_ARGUMENT_KEYS = ("arguments", "input", "action", "code", "queries", "revised_prompt", "operation")
+_RESULT_KEYS = ("error", "output", "outputs", "results")
 # The Agents SDK gives every item this id when its model speaks chat completions.
 _PLACEHOLDER_ID = "__fake_id__"
 
@@ -11,18 +16,39 @@ _PLACEHOLDER_ID = "__fake_id__"
 def read(item: Item) -> list[Message] | None:
     match item:
         case {"role": str(role)} if kind_of(role) is Kind.TOOL_RESULT:
-            return [tool_message(Kind.TOOL_RESULT, item.get("content"), item.get("name"))]
-        case {"role": str(role)} if (speaker := kind_of(role)) and ("content" in item or "tool_calls" in item):
-            message_id = None if item.get("id") == _PLACEHOLDER_ID else item.get("id")
-            calls = [call.get("function") or call for call in item.get("tool_calls") or ()]
-            return read_content(speaker, item.get("content"), message_id) + [
-                tool_message(Kind.TOOL_CALL, call.get("arguments"), call.get("name")) for call in calls
-            ]
+            return read_result(item.get("content"), item.get("name"), item.get("tool_call_id"))
+        case {"role": str(role)} if (speaker := kind_of(role)) and item.keys() & {"content", "tool_calls", "refusal"}:
+            return _read_message(speaker, item)
         case {"type": str(kind)} if kind.endswith("_output"):
-            return [tool_message(Kind.TOOL_RESULT, item.get("output"))]
+            return read_result(item.get("output"), None, item.get("call_id"), failed=item.get("status") == "failed")
         case {"type": str(kind)} if kind.endswith(("_call", "_approval_request")):
-            arguments = next((item[key] for key in ("arguments", "input", "action", "code") if key in item), None)
-            return [tool_message(Kind.TOOL_CALL, arguments, item.get("name") or kind.removesuffix("_call"))]
+            return _read_call(kind, item)
         case {"type": str(kind)} if kind in _SILENT_TYPES:
             return []
     return None
+
+
+def _read_message(speaker: Kind, item: Item) -> list[Message]:
+    messages = read_content(speaker, item.get("content"), None if item.get("id") == _PLACEHOLDER_ID else item.get("id"))
+    if refusal := item.get("refusal"):
+        messages.append(Message(speaker, str(refusal), marker=Marker.REFUSAL))
+    if item.get("audio"):
+        messages.append(Message(speaker, "", marker=Marker.AUDIO))
+    for call in item.get("tool_calls") or ():
+        function = call.get("function") or call
+        messages.append(tool_message(Kind.TOOL_CALL, function.get("arguments"), function.get("name"), call.get("id")))
+    return messages
+
+
+def _read_call(kind: str, item: Item) -> list[Message]:
+    tool, call_id = item.get("name") or kind.removesuffix("_call"), item.get("call_id") or item.get("id")
+    arguments = next((item[key] for key in _ARGUMENT_KEYS if key in item), None)
+    call = tool_message(Kind.TOOL_CALL, arguments, tool, call_id)
+    if kind == "image_generation_call" and item.get("status") != "failed":
+        return [call, replace(call, kind=Kind.TOOL_RESULT, text="", marker=Marker.IMAGE)]
+    # A tool that OpenAI hosts has no item for its result: that is in the call's own, unless it was left out.
+    result = next(filter(None, map(item.get, _RESULT_KEYS)), None)
+    failed = item.get("error") or item.get("status") == "failed"
+    if kind in _HOSTED_TYPES and (result or failed or item.get("status", "completed") == "completed"):
+        return [call, *read_result(result, tool, call_id, failed=failed)]
+    return [call]
