@@ -1,11 +1,25 @@
 // What the visitor may do, so that a page offers only that.
 
-import { get, rootOf, unlessUnavailable } from "./api.js";
+import { get, listAll, rootOf, unlessUnavailable } from "./api.js";
+
+const permissions = new Map();
+
+/** Each page asks afresh, and once for a store however many of its parts need to know. */
+export const forgetPermissions = () => permissions.clear();
 
 /** "WRITE", "READ", or undefined for no access, in the store that holds the named resource. */
 export async function permissionOn(name) {
-  const own = await get(`${rootOf(name)}/permissions/self`).catch(unlessUnavailable);
+  const store = rootOf(name);
+  if (!permissions.has(store)) permissions.set(store, get(`${store}/permissions/self`).catch(unlessUnavailable));
+  const own = await permissions.get(store);
   return ["READ", "WRITE"].find((level) => level === own?.permission);
 }
 
 export const canWrite = async (name) => (await permissionOn(name)) === "WRITE";
+
+/** Every store of one of the `STORE_KINDS`, each with the caller's `permission`. */
+export async function storesWithPermissions({ collection, key }, caller) {
+  const permission = (store) => (store.creator_user_id === caller.name ? "WRITE" : permissionOn(store.name));
+  const stores = await listAll(collection, key);
+  return Promise.all(stores.map(async (store) => ({ ...store, permission: await permission(store) })));
+}

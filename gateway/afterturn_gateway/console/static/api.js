@@ -21,10 +21,11 @@ export function queryString(query) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-/** The server's advice is for programs, and these two would send a person the wrong way. */
+/** The server's advice is for programs, and this much of it would send a person the wrong way. */
 const forPeople = (message) =>
   message
     .replace(/Create it, or check the id\.?/, "It may have been deleted.")
+    .replace(/Revert memory-stores\/[\w-]+\/changes\//, "Undo change ")
     .replace(/^etag is stale.*/, "Someone has changed this since the page was loaded. Reload it, then try again.");
 
 /** Resolves to the answer's text. A refusal throws an Error with the server's message, `status` and `code`. */

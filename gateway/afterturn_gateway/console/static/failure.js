@@ -31,7 +31,8 @@ export async function failurePage(error, { name, query }) {
   const parent = area && id && (await get(rootOf(name)).catch(() => undefined));
   const isDenied = error.status === 403;
   const ways = [
-    !isDenied && parent && waysWithin(parent, name, query),
+    kind === "sessions" && wayBackToMemory(query),
+    !isDenied && parent && waysWithin(parent, name),
     area && id && link(area.all, collection),
     link("Overview", ""),
   ];
@@ -49,14 +50,17 @@ function denial(error, collection, store) {
   return `You may not read ${idOf(store.name)}. Its creator, ${store.creator_user_id}, or an admin can grant you READ.`;
 }
 
-function waysWithin(parent, name, query) {
+function wayBackToMemory({ entry, fact }) {
+  if (entry) return link("The entry that cites it", entry);
+  return fact && link("The fact that cites it", fact);
+}
+
+function waysWithin(parent, name) {
   const kind = name.split("/")[2];
   const history = `${parent.name}/changes`;
   return [
     kind === "entries" && link("This entry's history", history, { entry: idOf(name) }),
     kind === "facts" && link("The store's history", history),
-    kind === "sessions" && query.entry && link("The entry that cites it", query.entry),
-    kind === "sessions" && query.fact?.includes("/") && link("The fact that cites it", query.fact),
     link(`Go to ${parent.display_name ?? idOf(parent.name)}`, parent.name),
   ];
 }

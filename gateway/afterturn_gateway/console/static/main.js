@@ -1,5 +1,6 @@
 // Shows the page for the current address, or the sign-in form.
 
+import { forgetPermissions } from "./access.js";
 import { get, token } from "./api.js";
 import { failurePage } from "./failure.js";
 import { ROOT, go, here } from "./navigation.js";
@@ -65,6 +66,7 @@ async function identify() {
 
 async function load(request) {
   if (!caller) await identify();
+  forgetPermissions();
   sidebar.replaceChildren(...sidebarContent(caller, request.name));
   sidebar.hidden = false;
   return openPage({ ...request, caller });

@@ -1,10 +1,14 @@
-// Which page shows which resource name. A page takes `{ name, query, caller, signal, notes }` and resolves to its element.
-// What it writes in `notes` is there again after a refresh, or when the visitor comes Back.
+// Which page shows which resource name. A page takes `{ name, query, caller, signal, notes }` and resolves to its
+// element. What it writes in `notes` is there again after a refresh, or when the visitor comes Back.
 
+import { contextPage } from "./context.js";
+import { erasePage } from "./erase.js";
 import { homePage } from "./home.js";
 import { entryPage } from "./memory/actor.js";
+import { factPage } from "./memory/fact.js";
 import { changePage, historyPage } from "./memory/history.js";
 import { memoryStorePage } from "./memory/store.js";
+import { timelinePage } from "./memory/timeline.js";
 import { pipelinesPage } from "./pipelines/list.js";
 import { pipelinePage } from "./pipelines/pipeline.js";
 import { runPage } from "./pipelines/run.js";
@@ -15,6 +19,8 @@ import { storesPage } from "./stores.js";
 
 const PAGES = new Map([
   ["", homePage],
+  ["context", contextPage],
+  ["erase", erasePage],
   ["session-stores", storesPage],
   ["session-stores/*", sessionStorePage],
   ["session-stores/*/sessions", sessionStorePage],
@@ -23,6 +29,8 @@ const PAGES = new Map([
   ["memory-stores/*", memoryStorePage],
   ["memory-stores/*/entries", memoryStorePage],
   ["memory-stores/*/entries/*", entryPage],
+  ["memory-stores/*/facts", timelinePage],
+  ["memory-stores/*/facts/*", factPage],
   ["memory-stores/*/changes", historyPage],
   ["memory-stores/*/changes/*", changePage],
   ["memory-pipelines", pipelinesPage],

@@ -25,6 +25,8 @@ export function sidebarContent(caller, name) {
       area("session-stores", "Sessions", "conversation"),
       area("memory-stores", "Memory", "layers"),
       area("memory-pipelines", "Pipelines", "funnel"),
+      area("context", "Agent's view", "eye"),
+      area("erase", "Erase an actor", "bin"),
       caller.admin && area("principals", "Principals", "person"),
     ),
     h("div", { class: "caller" }, h("span", { title: caller.name }, caller.name), button("Sign out", signOut, "quiet")),

@@ -25,7 +25,7 @@ export async function entryPage({ name, query }) {
   const entry = await get(name);
   const [entries, card, history] = await Promise.all([
     outline(store, entry.actor_id),
-    entryCard(entry),
+    entryCard(entry, { target: query.fact }),
     changeList(store, { memory_entry_id: idOf(name), actor_id: entry.actor_id, page_token: query.page }),
   ]);
   return withTree({ store, actor: entry.actor_id, entries, current: name }, card, section("History", history));
@@ -40,17 +40,17 @@ async function outline(store, actor) {
 function withTree({ store, actor, entries, current, search }, ...content) {
   const frame = { store, actor, tab: "Entries" };
   if (!entries.length) {
-    const advice = "Run a pipeline over this actor's sessions, or bring back a deleted entry from the history.";
+    const advice = "A pipeline may not have read their sessions yet. Deleted entries are in the history.";
     return memoryFrame(frame, empty("Nothing is remembered about this actor", advice));
   }
   const field = { type: "search", placeholder: "Ask as your agent would", value: search, autofocus: Boolean(search) };
   const searchForm = lookup("Search", field, "Search", (text) => go(address(store, { actor, search: text.trim() })));
-  return memoryFrame(frame, beside(entryTree(entries, current), searchForm, content));
+  return memoryFrame(frame, searchForm, beside(entryTree(entries, current), content));
 }
 
 async function previews(entries, start) {
   const end = start + ENTRIES_A_PAGE;
-  const cards = entries.slice(start, end).map(async ({ name }) => entryCard(await get(name), PREVIEWED_FACTS));
+  const cards = entries.slice(start, end).map(async ({ name }) => entryCard(await get(name), { limit: PREVIEWED_FACTS }));
   return [await Promise.all(cards), pager(end < entries.length && end)];
 }
 
@@ -63,11 +63,11 @@ function excerpt({ description, content = "" }, fact) {
 async function searchResults(store, actor, query) {
   const { results } = await invoke(`${store}/entries`, "search", { actor_id: actor, query, page_size: 20 });
   if (!results?.length) return empty("Nothing matches", "Try other words, or open an entry from the tree.");
-  const result = ({ managed_memory_entry: entry, score, fact }) =>
+  const result = ({ managed_memory_entry: entry, score, fact, fact_name: factName }) =>
     h(
       "li",
       { class: "card padded result" },
-      link(entry.path, entry.name),
+      link(entry.path, entry.name, { fact: factName && idOf(factName) }),
       h(
         "span",
         { class: "score" },

@@ -5,12 +5,15 @@ import { h } from "../ui/dom.js";
 import { badge } from "../ui/feedback.js";
 import { diffLines } from "../ui/line-diff.js";
 
-export function entryDiff({ path, before, after }) {
+/** Compares two versions of an entry, of which one may be absent. */
+export function changedLines(before, after) {
   const lines = diffLines(before?.content, after?.content);
-  if (before && after && before.description !== after.description) {
-    const described = ({ description }) => description && `Description: ${description}`;
-    lines.unshift(...diffLines(described(before), described(after)));
-  }
+  if (!before || !after || before.description === after.description) return lines;
+  const described = ({ description }) => description && `Description: ${description}`;
+  return [...diffLines(described(before), described(after)), ...lines];
+}
+
+export function entryDiff({ path, before, after }) {
   const title = h(
     "div",
     { class: "title" },
@@ -18,7 +21,7 @@ export function entryDiff({ path, before, after }) {
     outcome(before, after),
     h("small", {}, (after ?? before).description),
   );
-  return h("div", { class: "diff" }, title, lineList(lines));
+  return h("div", { class: "diff" }, title, lineList(changedLines(before, after)));
 }
 
 function outcome(before, after) {

@@ -1,21 +1,26 @@
 // The heading and tabs that the pages of a memory store, or of one actor in it, share.
 
-import { eraseButton } from "../actors.js";
+import { canWrite } from "../access.js";
 import { idOf } from "../api.js";
+import { contextLink } from "../context.js";
+import { eraseLink } from "../erase.js";
 import { address } from "../navigation.js";
 import { storeTrail } from "../stores.js";
+import { visibleId } from "../ui/format.js";
 import { page, tabs } from "../ui/layout.js";
 
-const ERASURE =
-  "This actor's entries, history and quotes will be removed from this store, and nothing they have said so far will be distilled into it again.";
-
-export function memoryFrame({ store, actor, tab, about }, ...content) {
+export async function memoryFrame({ store, actor, tab, about }, ...content) {
   const heading = actor
-    ? { trail: storeTrail(store), title: actor, actions: eraseButton(store, actor, ERASURE) }
+    ? {
+        trail: storeTrail(store),
+        title: visibleId(actor),
+        actions: [contextLink(store, actor), (await canWrite(store)) && eraseLink(actor)],
+      }
     : { trail: storeTrail("memory-stores"), title: idOf(store), about };
   const views = [
     [actor ? "Entries" : "Actors", address(store, { actor })],
+    actor && ["Timeline", address(`${store}/facts`, { actor })],
     ["History", address(`${store}/changes`, { actor })],
   ];
-  return page(heading, tabs(views, tab), content);
+  return page(heading, tabs(views.filter(Boolean), tab), content);
 }

@@ -18,8 +18,10 @@ export function isDraft(form) {
 /** Forms in the page, by a key of the caller's. They outlast a refresh, and signing in again as the same principal. */
 export const kept = new Map();
 
-// A form that is being saved may lead on to another page.
-export const hasDrafts = () => [...document.forms, ...kept.values()].some((form) => isDraft(form) && !form.ariaBusy);
+// A dialog that is being saved may lead on to another page, and comes back by itself if that fails.
+const isAtRisk = (form) => isDraft(form) && !form.matches("dialog [aria-busy]");
+
+const hasDrafts = () => [...document.forms, ...kept.values()].some(isAtRisk);
 
 export const confirmDiscard = () => confirm("Discard the changes that you have not saved?");
 

@@ -5,6 +5,12 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
 export const time = (timestamp) =>
   h("time", { datetime: timestamp, title: timestamp }, MOMENT.format(new Date(timestamp)));
 
+/** As a `datetime-local` field holds it. */
+export function localTime(timestamp) {
+  const moment = new Date(timestamp);
+  return new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
 /** Takes int64 fields too, which arrive as strings. */
 export const number = (value = 0) => Number(value).toLocaleString();
 

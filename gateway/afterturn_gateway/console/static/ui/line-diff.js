@@ -2,7 +2,10 @@
 
 const linesOf = (text) => (text ? text.replace(/\r?\n$/, "").split(/\r?\n/) : []);
 
-/** Walks through lines, and knows which are still to come. */
+// Blank lines all look alike, so any other line is more worth waiting for.
+const BLANK_DISTANCE = Number.MAX_SAFE_INTEGER;
+
+/** Walks through lines, and knows how far ahead each one last comes. */
 function reader(text) {
   const lines = linesOf(text);
   const lastPlaces = new Map(lines.map((line, place) => [line, place]));
@@ -11,7 +14,11 @@ function reader(text) {
     peek: () => lines[place],
     take: () => lines[place++],
     isDone: () => place === lines.length,
-    willReach: (line) => lastPlaces.get(line) >= place,
+    distanceTo(line) {
+      const distance = (lastPlaces.get(line) ?? -1) - place;
+      if (distance < 0) return Infinity;
+      return line.trim() ? distance : BLANK_DISTANCE;
+    },
   };
 }
 
@@ -23,7 +30,7 @@ export function diffLines(beforeText, afterText) {
     if (before.peek() === after.peek()) {
       before.take();
       lines.push({ kind: "kept", text: after.take() });
-    } else if (before.isDone() || (after.willReach(before.peek()) && !before.willReach(after.peek()))) {
+    } else if (before.isDone() || after.distanceTo(before.peek()) < before.distanceTo(after.peek())) {
       lines.push({ kind: "added", text: after.take() });
     } else {
       lines.push({ kind: "removed", text: before.take() });
