@@ -60,15 +60,3 @@ async def test_a_long_session_is_read_a_page_at_a_time_from_either_end(page, vis
     await page.get_by_role("link", name="Go to the start").click()
     await press("Show later")
     await expect(lines).to_have_text([f"Line {number}." for number in range(200)])
-
-
-async def test_an_actors_sessions_are_erased(page, visit, press, rest, sessions):
-    for actor in ("ada", "bo"):
-        await rest.session(sessions, actor)
-    await visit(sessions, actor="ada")
-
-    await press("Erase")
-    await press("Erase", page.get_by_role("dialog"))
-
-    await expect(page.get_by_text("was erased")).to_be_visible()
-    assert [session["actor_id"] for session in await rest.every(f"{sessions}/sessions", "sessions")] == ["bo"]

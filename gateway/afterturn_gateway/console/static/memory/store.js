@@ -2,9 +2,10 @@
 
 import { actorLookup } from "../actors.js";
 import { get, list, rootOf } from "../api.js";
+import { firstWrite } from "../snippets.js";
 import { storeDescription } from "../stores.js";
 import { link } from "../ui/controls.js";
-import { number, time } from "../ui/format.js";
+import { number, time, visibleId } from "../ui/format.js";
 import { empty, pager, table } from "../ui/layout.js";
 import { actorPage } from "./actor.js";
 import { memoryFrame } from "./frame.js";
@@ -18,10 +19,11 @@ export async function memoryStorePage({ name, query }) {
   const frame = { store: store.name, tab: "Actors", about: storeDescription(store) };
   if (!items.length) {
     const advice = "Run a pipeline to distil conversations into this store, or let an agent write entries.";
-    return memoryFrame(frame, empty("No memory yet", advice, link("Go to pipelines", "memory-pipelines")));
+    const nothing = empty("No memory yet", advice, link("Go to pipelines", "memory-pipelines"));
+    return memoryFrame(frame, nothing, await firstWrite(store.name));
   }
   const actors = table(items, {
-    Actor: (actor) => link(actor.actor_id, store.name, { actor: actor.actor_id }),
+    Actor: (actor) => link(visibleId(actor.actor_id), store.name, { actor: actor.actor_id }),
     Entries: (actor) => number(actor.entry_count),
     "Last written": (actor) => time(actor.update_time),
   });

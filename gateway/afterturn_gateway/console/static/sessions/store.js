@@ -1,17 +1,18 @@
 // A session store: its actors, and the sessions of all or one of them.
 
-import { actorLookup, eraseButton } from "../actors.js";
+import { canWrite } from "../access.js";
+import { actorLookup } from "../actors.js";
 import { get, idOf, list, rootOf } from "../api.js";
+import { contextLink } from "../context.js";
+import { eraseLink } from "../erase.js";
 import { address } from "../navigation.js";
+import { firstWrite } from "../snippets.js";
 import { storeTrail } from "../stores.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { badge } from "../ui/feedback.js";
 import { number, time } from "../ui/format.js";
 import { beside, empty, page, pager, table } from "../ui/layout.js";
-
-const ERASURE =
-  "All of this actor's sessions in this store will be deleted. Memory made from them stays in its own store.";
 
 export async function sessionStorePage({ name, query }) {
   const { actor } = query;
@@ -25,7 +26,7 @@ export async function sessionStorePage({ name, query }) {
     ? {
         trail: storeTrail(store.name),
         title: actor,
-        actions: sessions.items.length > 0 && eraseButton(store.name, actor, ERASURE),
+        actions: [contextLink(store.name, actor), (await canWrite(store.name)) && eraseLink(actor)],
       }
     : { trail: storeTrail("session-stores"), title: idOf(store.name), about: store.description };
   if (!actors.items.length) {
@@ -34,7 +35,7 @@ export async function sessionStorePage({ name, query }) {
       h("code", {}, "afterturn import"),
       ".",
     ];
-    return page(heading, empty("No sessions yet", advice));
+    return page(heading, empty("No sessions yet", advice), await firstWrite(store.name));
   }
   return page(
     heading,
