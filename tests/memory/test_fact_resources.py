@@ -114,6 +114,7 @@ async def moved(rest, memory, run):
 async def test_a_superseded_fact_stays_on_record(api, memory, run, moved):
     old, new = await facts(api, memory, show_past="true", page_size=1)
     assert (old["name"], old["state"], old["superseded_by"]) == (moved, "SUPERSEDED", new["name"])
+    assert [await facts(api, memory, superseded_by=fact["name"]) for fact in (new, old)] == [[old], []]
     assert old["end_time"] == new["stated_time"] == "2025-03-10T12:00:00Z"
     for time, held in (("2024-03-10T11:59:59Z", []), (old["stated_time"], ["Lisbon"]), (old["end_time"], ["Ghent"])):
         assert list(await names(api, memory, as_of=time)) == held

@@ -26,7 +26,8 @@ async def test_a_moderated_item_is_set_aside_until_a_run_from_the_start(rest, mo
     await rest.session(sessions, "b", user(PARROT))
     run = await rest.run(pipeline)
     assert counts(run, "actors_succeeded", "items_refused") == (2, 1) and "1 item" in run["notices"][0]
-    (refused,) = (await results(rest, run["name"]))["a"]["refused_items"]
+    (result,) = (await results(rest, run["name"], with_rejections="true")).values()
+    (refused,) = result["refused_items"]
     items = await rest.every(f"{session}/items", "session_items", order_by="create_time asc")
     assert (refused["session"], refused["item_id"]) == (session, items[1]["item_id"])
     assert "content_filter" in refused["reason"] and await facts(rest, memory) == [PARROT, TORTOISE]

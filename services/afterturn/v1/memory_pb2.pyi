@@ -1323,6 +1323,7 @@ class ListActorFactsRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_BY_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-stores/{store}`."""
     actor_id: _builtins.str
@@ -1333,6 +1334,8 @@ class ListActorFactsRequest(_message.Message):
     """Default 10, at most 100."""
     page_token: _builtins.str
     """From the previous page."""
+    superseded_by: _builtins.str
+    """Only those that the fact with this name replaced. Implies `show_past`."""
     @_builtins.property
     def as_of(self) -> _timestamp_pb2.Timestamp:
         """Those that held then: stated by that time, and not yet ended. With `show_past`, all
@@ -1348,10 +1351,11 @@ class ListActorFactsRequest(_message.Message):
         as_of: _timestamp_pb2.Timestamp | None = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        superseded_by: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["as_of", b"as_of"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "as_of", b"as_of", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "as_of", b"as_of", "page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "show_past", b"show_past", "superseded_by", b"superseded_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1146,6 +1146,7 @@ class ListActorResultsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
+    WITH_REJECTIONS_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-pipelines/{pipeline}/runs/{run}`."""
     page_size: _builtins.int
@@ -1154,6 +1155,8 @@ class ListActorResultsRequest(_message.Message):
     """From the previous page."""
     state: Global___ActorResult.State.ValueType
     """Only the actors in this state."""
+    with_rejections: _builtins.bool
+    """Only the actors with rejected facts or refused items."""
     def __init__(
         self,
         *,
@@ -1161,10 +1164,11 @@ class ListActorResultsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         state: Global___ActorResult.State.ValueType = ...,
+        with_rejections: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "parent", b"parent", "state", b"state", "with_rejections", b"with_rejections"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,7 +23,7 @@ from afterturn.memory.messages import entry_message, fact_message
 from afterturn.memory.queries import entries, facts
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.memory.revision import Revision
-from afterturn.rpc import masks
+from afterturn.rpc import masks, names
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.rpc.times import optional_time
 from afterturn.transcripts.secrets import holds_secret
@@ -52,8 +52,14 @@ class FactHandlers:
     async def ListActorFacts(self, request: pb.ListActorFactsRequest, call: Call) -> pb.ListFactsResponse:
         store = await self._stores.open(request.parent, call.principal, READ)
         actor_id, show_past, as_of = request.actor_id, request.show_past, optional_time(request, "as_of")
-        page = Page(request, ("facts", store.uid, actor_id, show_past, as_of), facts.FIRST_KEY)
-        listed = await facts.of_actor(self._db, store, actor_id, page, show_past=show_past, as_of=as_of)
+        successor_id = (
+            names.parse(request.superseded_by, names.MEMORY_STORES, "facts")[1] if request.superseded_by else None
+        )
+        show_past |= bool(successor_id)
+        page = Page(request, ("facts", store.uid, actor_id, show_past, as_of, successor_id), facts.FIRST_KEY)
+        listed = await facts.of_actor(
+            self._db, store, actor_id, page, show_past=show_past, as_of=as_of, successor_id=successor_id
+        )
         return _listing(store, actor_id, page, listed)
 
     async def CreateFact(self, request: pb.CreateFactRequest, call: Call) -> pb.MemoryFact:

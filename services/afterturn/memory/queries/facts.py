@@ -58,12 +58,20 @@ async def get(db: Queryable, store: Store, fact_id: str) -> tuple[str, Fact] | N
 
 
 async def of_actor(
-    db: Queryable, store: Store, actor_id: str, page: Page, *, show_past: bool, as_of: datetime | None
+    db: Queryable,
+    store: Store,
+    actor_id: str,
+    page: Page,
+    *,
+    show_past: bool,
+    as_of: datetime | None,
+    successor_id: str | None,
 ) -> list[ListedFact]:
     rows = await db.fetch(
         f"""SELECT * FROM {_SHOWN} WHERE actor_uid = {_ACTOR} AND (stated_time, uid) > ($3, $4)
             AND stated_time <= coalesce($7::timestamptz, 'infinity')
             AND ($6 OR coalesce(least(end_time, expire_time) > $7, state = 'CURRENT'))
+            AND ($8::text IS NULL OR successor_id = $8)
             ORDER BY stated_time, uid LIMIT $5""",
         store.uid,
         actor_id,
@@ -71,6 +79,7 @@ async def of_actor(
         page.limit,
         show_past,
         as_of,
+        successor_id,
     )
     return [ListedFact(from_row(row), (row["stated_time"], row["uid"])) for row in rows]
 

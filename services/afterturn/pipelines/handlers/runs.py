@@ -83,7 +83,9 @@ class RunHandlers:
     async def ListActorResults(self, request: pb.ListActorResultsRequest, call: Call) -> pb.ListActorResultsResponse:
         run = await self._open(request.parent, call)
         page = Page(request, (run.id, request.state, "actors"), ("",))
-        results = await actors.page(self._db, run, request.state, page.after[0], page.limit)
+        results = await actors.page(
+            self._db, run, request.state, page.after[0], page.limit, with_rejections=request.with_rejections
+        )
         if results:
             page.size = await self._add_changes(run, results[: page.size], call)
         found = page.fill(results, lambda result: result, lambda result: (result.actor_id,))

@@ -88,18 +88,21 @@ async def failures(db: Database, run: Run, limit: int) -> list[Row]:
 
 
 async def page(
-    db: Database, run: Run, state: "ActorResult.State.V", after_actor_id: str, limit: int
+    db: Database, run: Run, state: "ActorResult.State.V", after_actor_id: str, limit: int, *, with_rejections: bool
 ) -> list[ActorResult]:
     """Ending a run leaves its actors' rows alone: those still pending then count as deferred."""
     rows = await db.fetch(
         """SELECT * FROM pipelines.run_actors,
                LATERAL (SELECT CASE WHEN state = 'PENDING' AND $2 THEN 'DEFERRED' ELSE state END) AS shown (outcome)
-           WHERE run_id = $1 AND $3 IN (outcome, 'STATE_UNSPECIFIED') AND actor_id > $4 ORDER BY actor_id LIMIT $5""",
+           WHERE run_id = $1 AND $3 IN (outcome, 'STATE_UNSPECIFIED') AND actor_id > $4
+             AND (NOT $6 OR facts_rejected + items_refused > 0)
+           ORDER BY actor_id LIMIT $5""",
         run.id,
         run.resource.state != PipelineRun.RUNNING,
         ActorResult.State.Name(state),
         after_actor_id,
         limit,
+        with_rejections,
     )
     return [actor_result_from(row, row["outcome"]) for row in rows]
 

@@ -1,5 +1,7 @@
 """LangChain messages: nested under `data`, flat, or serialised as a constructor call."""
 
+from dataclasses import replace
+
 from afterturn.transcripts.frameworks.content import ROLES, kind_of, read_content, read_result
 from afterturn.transcripts.message import Item, Kind, Message, tool_message
 
@@ -22,13 +24,17 @@ def read(item: Item) -> list[Message] | None:
 
 
 def _read_fields(kind: Kind, fields: Item) -> list[Message]:
+    return [replace(message, id=str(fields.get("id") or "")) for message in _read_parts(kind, fields)]
+
+
+def _read_parts(kind: Kind, fields: Item) -> list[Message]:
     if kind is Kind.TOOL_RESULT:
         failed = fields.get("status") == "error"
         return read_result(fields["content"], fields.get("name"), fields.get("tool_call_id"), failed=failed)
     # The summarisation middleware writes its summary as a human message.
     if (fields.get("additional_kwargs") or {}).get("lc_source"):
         kind = Kind.SYSTEM
-    messages = read_content(kind, fields["content"], fields.get("id"))
+    messages = read_content(kind, fields["content"])
     if any(message.kind is Kind.TOOL_CALL for message in messages):
         return messages
     calls = fields.get("tool_calls") or ()
