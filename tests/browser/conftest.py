@@ -1,4 +1,6 @@
+import asyncio
 import os
+import re
 import shutil
 from urllib.parse import quote, urlencode
 
@@ -73,3 +75,20 @@ def press(page):
         await within.get_by_role("button", name=name, exact=True).first.click()
 
     return press_button
+
+
+@pytest.fixture
+def hold(page):
+    """Holds back the page's next request that matches, as a slow network would, until the event is set."""
+
+    async def hold_request(pattern):
+        release = asyncio.Event()
+
+        async def delay(route):
+            await release.wait()
+            await route.continue_()
+
+        await page.route(re.compile(pattern), delay, times=1)
+        return release
+
+    return hold_request

@@ -1,3 +1,7 @@
+import asyncio
+import os
+import re
+
 from playwright.async_api import expect
 
 from tests.support.api import eventually, unique, user
@@ -69,6 +73,7 @@ async def test_hostile_text_stays_text_and_every_page_fits_a_narrow_window(page,
     text, actor = HOSTILE + " " + "wide" * 60, '<b>"\\&' + "long" * 40
     session = await rest.session(sessions, actor, user(text), {"unknown": text}, metadata={"<i>": text})
     entry = await rest.remember(memory, actor, "/<i>/<b>.md", f"# {text}\n{text}", description=text)
+    [fact] = await rest.every(f"{entry['name']}/facts", "facts")
     pipeline = await rest.pipeline(sessions, memory, instructions=text)
     run = await rest.run(pipeline)
     await page.set_viewport_size({"width": 360, "height": 700})
@@ -79,6 +84,10 @@ async def test_hostile_text_stays_text_and_every_page_fits_a_narrow_window(page,
         (memory, {"actor": actor, "search": "script"}, HOSTILE),
         (entry["name"], {}, HOSTILE),
         (f"{memory}/changes", {}, HOSTILE),
+        (f"{memory}/facts", {"actor": actor}, HOSTILE),
+        (fact["name"], {}, HOSTILE),
+        ("context", {"actor": actor, "memory_store": memory}, "wide"),
+        ("erase", {"actor": actor}, actor),
         (pipeline, {}, HOSTILE),
         (run["name"], {}, actor),
         ("principals/admin", {}, "Tokens"),
@@ -98,3 +107,35 @@ async def test_it_follows_the_systems_colour_scheme(page):
         reds[scheme] = await page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
 
     assert reds["dark"] < 50 < 200 < reds["light"]
+
+
+async def test_a_bad_value_is_shown_at_its_field_in_the_forms_words(page, visit, press, memory):
+    await visit("memory-stores")
+    await press("New memory store")
+
+    for store_id, problem in {"Not OK": "^Id must", memory.split("/")[1]: "^Another memory store has this id"}.items():
+        await page.get_by_label("Id", exact=True).fill(store_id)
+        await press("Create")
+        await expect(page.locator("[aria-invalid]")).to_be_focused()
+        await expect(page.get_by_role("alert")).to_have_text(re.compile(problem))
+
+
+async def test_an_empty_stores_snippet_is_copied_and_works(page, visit, press, stack, rest, sessions, memory):
+    await page.context.grant_permissions(["clipboard-read"])
+    for store in (sessions, memory):
+        await visit(store)
+        await press("Copy")
+        snippet = await page.evaluate("navigator.clipboard.readText()")
+        shell = await asyncio.create_subprocess_shell(
+            snippet, env={"PATH": os.environ["PATH"], "AFTERTURN_TOKEN": stack.token}
+        )
+        assert await shell.wait() == 0
+
+    assert await rest.history(f"{sessions}/sessions/first") == [user("I am allergic to peanuts.")]
+    assert await rest.memory_text(memory, "user-1") == "Is allergic to peanuts."
+
+
+async def test_an_actors_token_is_turned_away_at_sign_in(page, visit, rest, memory):
+    await visit(memory, token=(await rest.as_actor("ada", memory)).token)
+
+    await expect(page.locator(".sign-in").get_by_role("alert")).to_contain_text("for one actor")

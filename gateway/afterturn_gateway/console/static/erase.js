@@ -48,7 +48,8 @@ async function findings(actor, caller) {
 
 /** In words, or false for nothing. */
 async function heldIn({ name }, actor) {
-  const counted = ({ items, next }, ...noun) => items.length > 0 && (next ? "over " : "") + count(items.length, ...noun);
+  const counted = ({ items, next }, ...noun) =>
+    items.length > 0 && (next ? "over " : "") + count(items.length, ...noun);
   if (holdsSessions(name)) {
     const filter = `actor_id = ${JSON.stringify(actor)}`;
     return counted(await list(`${name}/sessions`, "sessions", { filter }), "session");
@@ -79,7 +80,8 @@ async function noSuchActor(actor, stores) {
 
 function holdings(actor, stores) {
   const writable = stores.filter((store) => store.permission === "WRITE");
-  const hereOnly = (store) => button("Erase only here", () => confirmErasure(actor, [store], () => eraseIn(store, actor)));
+  const hereOnly = (store) =>
+    button("Erase only here", () => confirmErasure(actor, [store], () => eraseIn(store, actor)));
   const everywhere = () => confirmErasure(actor, writable, () => eraseEverywhere(actor));
   return section(
     `What is held about ${visibleId(actor)}`,

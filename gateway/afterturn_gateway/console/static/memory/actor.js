@@ -50,7 +50,9 @@ function withTree({ store, actor, entries, current, search }, ...content) {
 
 async function previews(entries, start) {
   const end = start + ENTRIES_A_PAGE;
-  const cards = entries.slice(start, end).map(async ({ name }) => entryCard(await get(name), { limit: PREVIEWED_FACTS }));
+  const cards = entries
+    .slice(start, end)
+    .map(async ({ name }) => entryCard(await get(name), { limit: PREVIEWED_FACTS }));
   return [await Promise.all(cards), pager(end < entries.length && end)];
 }
 

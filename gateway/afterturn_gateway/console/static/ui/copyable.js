@@ -8,7 +8,8 @@ export function copyable(title, text) {
   // `navigator.clipboard` is missing where the console is served over plain HTTP.
   function copy() {
     getSelection().selectAllChildren(block);
-    if (!document.execCommand("copy")) throw new Error("The browser did not allow it. Copy the selected text yourself.");
+    if (!document.execCommand("copy"))
+      throw new Error("The browser did not allow it. Copy the selected text yourself.");
     getSelection().empty();
     toast("Copied.");
   }

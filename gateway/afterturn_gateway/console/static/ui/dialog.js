@@ -56,7 +56,12 @@ export function confirmLoss({ title, intro, losses = [], warning, verb, act }) {
   const rows = [...losses.slice(0, LISTED), ...(rest > 0 ? [`and ${number(rest)} more`] : [])];
   const content = [
     h("p", {}, intro),
-    rows.length > 0 && h("ul", { class: "bullets" }, rows.map((loss) => h("li", {}, loss))),
+    rows.length > 0 &&
+      h(
+        "ul",
+        { class: "bullets" },
+        rows.map((loss) => h("li", {}, loss)),
+      ),
     warning && h("p", {}, h("strong", {}, warning)),
   ];
   openDialog(title, content, verb, act, "danger");

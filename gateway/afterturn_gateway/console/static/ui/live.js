@@ -8,7 +8,7 @@ const POLL_MILLISECONDS = 1000;
 /** Calls `update` every second until it resolves to false or the page is left. It outlasts a server's restart. */
 export async function poll(signal, update) {
   let isFailing = false;
-  for (let goOn = true; goOn;) {
+  for (let goOn = true; goOn; ) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
     if (signal.aborted) return;
     if (document.hidden) continue;

@@ -75,5 +75,10 @@ function merge(form, base, theirs) {
     button("Use only mine", () => use((name) => mine[name])),
     button("Use only theirs", () => use((name) => theirs[name])),
   ];
-  tell(form, h("p", { class: "note", role: "alert" }, news), changed.map(theirChange), h("div", { class: "title" }, choices));
+  tell(
+    form,
+    h("p", { class: "note", role: "alert" }, news),
+    changed.map(theirChange),
+    h("div", { class: "title" }, choices),
+  );
 }
