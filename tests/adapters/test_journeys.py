@@ -69,7 +69,7 @@ async def test_a_fact_from_one_conversation_is_recalled_in_the_next(stack, clien
     assert await say("b", "third", "What am I allergic to?") == "Nothing is remembered."
 
 
-@pytest.mark.parametrize(("turn", "requests"), [(openai_turn, 4), (langgraph_turn, 6), (adk_turn, 6)])
+@pytest.mark.parametrize(("turn", "requests"), [(openai_turn, 3), (langgraph_turn, 4), (adk_turn, 3)])
 async def test_a_turn_does_not_move_the_history(relay, relayed_client, sessions, memory, turn, requests):
     for text in ("word " * 20_000, "Hello.", "Hello again.", "Goodbye."):
         relay.requests = relay.bytes_moved = 0

@@ -137,3 +137,35 @@ async def test_a_messages_channel_may_hold_anything(client, sessions, value):
     graph = graph_of(lambda state: {}, Checkpointer(client, sessions), TypedDict("State", {"messages": object}))
     await graph.ainvoke({"messages": value}, CONFIG)
     assert json.dumps((await graph.aget_state(CONFIG)).values) == json.dumps({"messages": value})
+
+
+async def test_messages_changed_in_place_are_saved_and_never_shared(client, sessions):
+    changes = [1, True, 1.0, [1], {1}, uuid.UUID(int=1), str(uuid.UUID(int=1)), {"a": 1, "b": 2}, {"b": 2, "a": 1}]
+
+    async def play(saver):
+        for change in changes:
+
+            def edit(state, change=change):
+                state["messages"][0].additional_kwargs["note"] = state["messages"][-1].undeclared = change
+                return count(state)
+
+            graph = graph_of(edit, saver)
+            await graph.ainvoke({"messages": "hello"}, CONFIG, durability="sync")
+            for _ in range(2):
+                messages = (await graph.aget_state(CONFIG)).values["messages"]
+                yield [(type(each), repr(each.model_dump(exclude={"id"})), each.model_fields_set) for each in messages]
+                messages[0].response_metadata["never"] = "saved"
+
+    assert await listed(play(Checkpointer(client, sessions))) == await listed(play(InMemorySaver()))
+
+
+async def test_writes_that_share_a_request_outlive_one_that_is_cancelled(relay, relayed_client, sessions):
+    saver = Checkpointer(relayed_client, sessions)
+    await graph_of(count, saver).ainvoke({"messages": "hello"}, CONFIG)
+    config, relay.requests = (await saver.aget_tuple(CONFIG)).config, 0
+    first, *others = [asyncio.create_task(saver.aput_writes(config, [("n", n)], f"task {n}")) for n in range(4)]
+    await asyncio.sleep(0)
+    first.cancel()
+    await asyncio.gather(*others)
+    assert relay.requests == 1
+    assert {1, 2, 3} <= {value for _, _, value in (await saver.aget_tuple(config)).pending_writes}

@@ -43,7 +43,7 @@ async def test_a_clear_between_two_pages_leaves_nothing_behind(client, relay, re
         await writer.add_items([user("new")])
 
     await writer.add_items([user("old")] * 1001)
-    relay.faults += [None, start_again()]
+    relay.faults += [None, None, start_again()]
     await reader.get_items()
     assert await reader.get_items() == [user("new")]
 

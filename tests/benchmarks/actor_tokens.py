@@ -13,7 +13,7 @@ import uvloop
 
 from afterturn import Client
 from afterturn.db.embedded import embedded_postgres
-from tests.benchmarks.turn_takers import HISTORY, PAIR, STORE, TAIL
+from tests.benchmarks.turns.bare import HISTORY, PAIR, STORE, TAIL
 from tests.support import processes
 
 MOST_RATIO = 1.1

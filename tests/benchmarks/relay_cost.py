@@ -12,7 +12,7 @@ from pathlib import Path
 import uvloop
 
 from afterturn.db.embedded import embedded_postgres
-from tests.benchmarks import turn_takers as takers
+from tests.benchmarks.turns import bare
 from tests.support import processes
 
 LEAST_SAVING = 0.2
@@ -45,9 +45,9 @@ async def measure(options):
         for relayed, token in ((True, processes.INTERNAL_TOKEN), (False, None)):
             gateway = processes.serve("gateway", sessions_address=sessions.address, internal_token=token)
             await stack.enter_async_context(gateway)
-            ways[relayed] = await stack.enter_async_context(takers.afterturn_rest(gateway)), (gateway, sessions)
+            ways[relayed] = await stack.enter_async_context(bare.afterturn_rest(gateway)), (gateway, sessions)
         async with gateway.client() as client:
-            await client.create_session_store(takers.STORE)
+            await client.create_session_store(bare.STORE)
         for _ in range(options.rounds):
             for clients in (1, 16):
                 for relayed, (open_session, servers) in ways.items():

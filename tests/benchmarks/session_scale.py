@@ -20,12 +20,15 @@ import uvloop
 from afterturn.db.embedded import embedded_postgres
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.sessions_pb2_grpc import SessionStoreStub
-from tests.benchmarks.session_turns import milliseconds
-from tests.benchmarks.turn_takers import PAIR, STORE, rest_calls
+from tests.benchmarks.turns.bare import PAIR, STORE, rest_calls
 from tests.support.processes import ADMIN_TOKEN, serve
 
 MIB = 1 << 20
 MEMORY_CAP = 2048 * MIB
+
+
+def milliseconds(latencies, percentile):
+    return 1000 * sorted(latencies)[len(latencies) * percentile // 100]
 
 
 def megabytes(process, figure):

@@ -164,6 +164,7 @@ def listings(sessions, memory, session, entry, fact):
     return [
         ("GET", f"{sessions}/sessions", None, {"page_size": 100}),
         ("GET", f"{sessions}/sessions", None, {"filter": f'parent_session_id = "{session.rpartition("/")[2]}"'}),
+        ("POST", f"{sessions}/sessions:batchRead", {"names": [session]}, {}),
         ("GET", f"{memory}/entries", None, {}),
         ("GET", f"{memory}/facts", None, {"show_past": "true"}),
         ("GET", f"{memory}/changes", None, {"memory_entry_id": entry.rpartition("/")[2]}),

@@ -57,6 +57,7 @@ RULES = [
     (READERS, "GET", "$sessions/sessions", None),
     (READERS, "GET", "$session", None),
     (READERS, "GET", "$session/items", None),
+    (READERS, "POST", "$sessions/sessions:batchRead", {"names": ["$session"]}),
     (READERS, "GET", "$session/transcript", None),
     (READERS, "GET", "$memory/entries?actor_id=ana", None),
     (READERS, "POST", "$memory/entries:search", {"actor_id": "ana", "query": "text"}),
@@ -109,7 +110,7 @@ RULES = [
 ACTOR_READS = {
     *("GetSessionStore", "GetSession", "ListSessions", "ListSessionItems", "ListTranscriptItems", "SearchItems"),
     *("GetMemoryStore", "GetEntry", "ListEntries", "SearchEntries", "ListFacts", "ListActorFacts", "GetFact"),
-    *("ListChanges", "GetChange", "BuildContext"),
+    *("ListChanges", "GetChange", "BuildContext", "BatchReadSessions"),
 }
 ACTOR_WRITES = {
     *("CreateSession", "UpdateSession", "DeleteSession", "ForkSession", "AppendSessionItems", "PopSessionItem"),

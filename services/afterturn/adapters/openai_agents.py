@@ -41,11 +41,14 @@ class Session(SessionABC):
 
     async def get_items(self, limit: int | None = None) -> list[agents.TResponseInputItem]:
         """With a limit, may return fewer: a tool's output is left out when its call is."""
-        await self._check_actor()
         if limit is None and self.session_settings:
             limit = self.session_settings.limit
         if limit is None:
-            return [item.data for item in await self._log.read(self._id)]
+            copy = await self._log.copy(self._id)
+            if copy.session:
+                self._require_actor(copy.session.actor_id)
+            return [item.data for item in copy.records]
+        await self._check_actor()
         try:
             items = [item.data for item in await self._log.client.last_items(self._log.store, self._id, limit)]
         except NotFound:
@@ -76,14 +79,16 @@ class Session(SessionABC):
         await self._check_actor()
 
     async def _check_actor(self) -> None:
+        if not self._actor_checked:
+            with suppress(NotFound):
+                self._require_actor((await self._log.client.get_session(self._log.store, self._id)).actor_id)
+
+    def _require_actor(self, actor_id: str) -> None:
         """A reused session id would otherwise put one person's words into another's memory."""
-        if self._actor_checked:
-            return
-        with suppress(NotFound):
-            session = await self._log.client.get_session(self._log.store, self._id)
-            if session.actor_id != self._actor_id:
-                raise FailedPrecondition(f"{session.name} belongs to another actor; use another session id")
-            self._actor_checked = True
+        self._actor_checked = self._actor_id in (None, actor_id)
+        if not self._actor_checked:
+            name = f"{self._log.store}/sessions/{self._id}"
+            raise FailedPrecondition(f"{name} belongs to another actor; use another session id")
 
 
 def _without_orphaned_outputs(items: list[Any]) -> list[Any]:

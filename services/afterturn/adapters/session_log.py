@@ -7,9 +7,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 
 from afterturn.client import BlockingClient, Client, paths
-from afterturn.client.types import Item, ItemHeader
+from afterturn.client.types import Item, ItemHeader, SessionRead
 from afterturn.errors import AlreadyExists, InvalidArgument, NotFound
 
 T = TypeVar("T")
@@ -23,6 +24,8 @@ class Copy(NamedTuple):
     records: tuple[Any, ...]
     last_mark: str | None
     size: int
+    # Where the session stood, no later than the records. None if it is missing.
+    session: SessionRead | None = None
 
 
 _EMPTY = Copy((), None, 0)
@@ -45,6 +48,18 @@ def mark_of(item: ItemHeader) -> str:
     return f"{item.item_id}@{item.create_time.isoformat()}"
 
 
+def _id_in(mark: str | None) -> str | None:
+    return mark and mark.partition("@")[0]
+
+
+def _after(mark: str | None, pages: list[list[Item]]) -> list[list[Item]] | None:
+    """None unless they begin with that item. Items leave only from the end, so all before it are then there too."""
+    if mark is None:
+        return pages
+    first, *rest = pages
+    return [first[1:], *rest] if first and mark_of(first[0]) == mark else None
+
+
 class SessionLog(Generic[T]):
     """The sessions of one store. `parse` runs once an item; what it returns is shared, and must not be changed."""
 
@@ -60,37 +75,52 @@ class SessionLog(Generic[T]):
         return (await self.copy(session_id)).records
 
     async def copy(self, session_id: str) -> Copy:
-        key = (self.store, session_id, self._parse)
+        return (await self.copies(session_id))[0]
+
+    async def copies(self, *session_ids: str) -> list[Copy]:
+        """One request, unless a session has lost items or gained many."""
         with _copies_lock:
-            copy = self._copies.get(key, _EMPTY)
+            known = {each: self._copies.get((self.store, each, self._parse), _EMPTY) for each in session_ids}
+        starts = {each: _id_in(copy.last_mark) for each, copy in known.items()}
         try:
-            pages = await self.pages_after(session_id, copy.last_mark)
+            reads = await self.client.read_sessions(self.store, starts)
+        except NotFound:
+            reads = {}
+        return [await self._brought_up_to_date(each, known[each], reads.get(each)) for each in session_ids]
+
+    async def _brought_up_to_date(self, session_id: str, copy: Copy, read: SessionRead | None) -> Copy:
+        if read is None:
+            self._discard(session_id)
+            return _EMPTY
+        mark = copy.last_mark
+        try:
+            pages = await self.pages_after(session_id, mark) if read.items_omitted else _after(mark, [read.items])
             if pages is None:
                 self._discard(session_id)
                 return await self.copy(session_id)
             new = [item for page in pages for item in page]
             size = copy.size + sum(len(item.raw) + _BYTES_BESIDE_DATA for item in new)
-            copy = Copy((*copy.records, *map(self._parse, new)), mark_of(new[-1]) if new else copy.last_mark, size)
+            records = (*copy.records, *map(self._parse, new))
+            copy = Copy(records, mark_of(new[-1]) if new else mark, size, replace(read, items=[]))
             # A pop or a clear between two pages would otherwise leave its items in the copy for good.
-            sound = len(pages) == 1 or await self._item_count(session_id) == len(copy.records)
+            sound = len(pages) == 1 or await self._item_count(session_id) == len(records)
         except NotFound:
             self._discard(session_id)
             return _EMPTY
         if sound and 0 < size <= _CACHE_BYTES:
             with _copies_lock:
-                self._copies[key] = copy
+                self._copies[self.store, session_id, self._parse] = copy
         return copy
 
     async def pages_after(self, session_id: str, mark: str | None) -> list[list[Item]] | None:
-        """None if that item is gone. Items leave only from the end, so while it is there, all before it are too."""
-        listing = self.client.list_item_pages(self.store, session_id, start_item_id=mark and mark.partition("@")[0])
-        if mark is None:
-            return [page async for page in listing]
+        """None if that item is gone."""
+        listing = self.client.list_item_pages(self.store, session_id, start_item_id=_id_in(mark))
         try:
-            first, *rest = [page async for page in listing]
-        except InvalidArgument:  # It was in a deleted session of the same id.
-            return None
-        return [first[1:], *rest] if first and mark_of(first[0]) == mark else None
+            return _after(mark, [page async for page in listing])
+        except InvalidArgument:
+            if mark is None:
+                raise
+            return None  # It was in a deleted session of the same id.
 
     async def create(
         self,

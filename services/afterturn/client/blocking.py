@@ -63,6 +63,7 @@ class BlockingClient:
     append = _waiting(Client.append)
     list_items = _iterating(Client.list_items)
     list_item_pages = _iterating(Client.list_item_pages)
+    read_sessions = _waiting(Client.read_sessions)
     last_items = _waiting(Client.last_items)
     list_transcript = _iterating(Client.list_transcript)
     pop = _waiting(Client.pop)

@@ -1,8 +1,9 @@
 """Calls on session stores, sessions and items."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 
@@ -18,6 +19,7 @@ from afterturn.client.types import (
     NewItem,
     Session,
     SessionOrder,
+    SessionRead,
     SessionStore,
     TranscriptItem,
 )
@@ -32,6 +34,10 @@ class _Forked(msgspec.Struct):
 
 class _Popped(msgspec.Struct):
     item: Item | None = None
+
+
+class _Reads(msgspec.Struct):
+    session_reads: list[SessionRead] = []
 
 
 class SessionCalls(Calls):
@@ -205,6 +211,16 @@ class SessionCalls(Calls):
         async for page in self.list_item_pages(store, session_id, newest_first=True, limit=count):
             items += page
         return items[::-1]
+
+    async def read_sessions(self, store: str, start_item_ids: Mapping[str, str | None]) -> dict[str, SessionRead]:
+        """Up to 4 sessions by id, each from the given item on, or from its first. Missing ones are left out."""
+        path = paths.session_store(store)
+        body = {
+            "names": [f"{unquote(path)}/sessions/{session_id}" for session_id in start_item_ids],
+            "start_item_ids": [item_id or "" for item_id in start_item_ids.values()],
+        }
+        answer = await self._call("POST", f"{path}/sessions:batchRead", _Reads, body, repeatable=True)
+        return {read.session_id: read for read in answer.session_reads}
 
     def list_transcript(
         self, store: str, session_id: str, *, limit: int | None = None

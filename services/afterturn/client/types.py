@@ -99,6 +99,17 @@ class Appended(Record, frozen=True):
     items: list[ItemHeader] = msgspec.field(default_factory=list, name="session_items")
 
 
+class SessionRead(Record, frozen=True):
+    """With `items_omitted`, the items were too many or too large for this call: list them."""
+
+    session_id: str
+    actor_id: str
+    revision: int
+    last_activity_time: datetime
+    items: list[Item] = msgspec.field(default_factory=list, name="session_items")
+    items_omitted: bool = False
+
+
 class Turn(Record, frozen=True):
     role: str
     text: str = ""

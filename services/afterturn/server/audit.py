@@ -14,7 +14,7 @@ from afterturn.rpc.methods import Method
 from afterturn.telemetry.logs import JsonFormatter
 
 # Only these fields are ever read, so no text, query or secret can reach a line.
-_RESOURCE_FIELDS = {"name", "parent", "session_store", "memory_store", "stores"}
+_RESOURCE_FIELDS = {"name", "names", "parent", "session_store", "memory_store", "stores"}
 _ACTOR_FIELDS = {"actor_id", "shared_actor_ids"}
 # A refused request can hold anything.
 _MAX_VALUES, _MAX_CHARS = 100, 600

@@ -1022,6 +1022,116 @@ class ListSessionItemsResponse(_message.Message):
 Global___ListSessionItemsResponse: _TypeAlias = ListSessionItemsResponse  # noqa: Y015
 
 @_typing.final
+class BatchReadSessionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARENT_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    START_ITEM_IDS_FIELD_NUMBER: _builtins.int
+    ITEM_FORMAT_FIELD_NUMBER: _builtins.int
+    parent: _builtins.str
+    """`session-stores/{store}`."""
+    item_format: Global___ItemFormat.ValueType
+    """How the answer carries item data."""
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Sessions of that store, each `session-stores/{store}/sessions/{session}`."""
+
+    @_builtins.property
+    def start_item_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For the name at the same position: begin at this item, or where it stood. If it is
+        absent, empty or not of that session: at the first item.
+        """
+
+    def __init__(
+        self,
+        *,
+        parent: _builtins.str = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        start_item_ids: _abc.Iterable[_builtins.str] | None = ...,
+        item_format: Global___ItemFormat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["item_format", b"item_format", "names", b"names", "parent", b"parent", "start_item_ids", b"start_item_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchReadSessionsRequest: _TypeAlias = BatchReadSessionsRequest  # noqa: Y015
+
+@_typing.final
+class BatchReadSessionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_READS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def session_reads(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionRead]:
+        """In the order of `names`. A session that does not exist is left out."""
+
+    def __init__(
+        self,
+        *,
+        session_reads: _abc.Iterable[Global___SessionRead] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["session_reads", b"session_reads"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchReadSessionsResponse: _TypeAlias = BatchReadSessionsResponse  # noqa: Y015
+
+@_typing.final
+class SessionRead(_message.Message):
+    """Where a session stands, and the items that were asked for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_ID_FIELD_NUMBER: _builtins.int
+    ACTOR_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    LAST_ACTIVITY_TIME_FIELD_NUMBER: _builtins.int
+    SESSION_ITEMS_FIELD_NUMBER: _builtins.int
+    SESSION_ITEMS_JSON_FIELD_NUMBER: _builtins.int
+    ITEMS_OMITTED_FIELD_NUMBER: _builtins.int
+    session_id: _builtins.str
+    """The bare id."""
+    actor_id: _builtins.str
+    """Whose conversation it is."""
+    revision: _builtins.int
+    """As in Session."""
+    session_items_json: _builtins.str
+    """The items as one JSON array, with ITEM_FORMAT_JSON_PAGE."""
+    items_omitted: _builtins.bool
+    """No item is returned, because they may come to more than 200 or 64 KiB. List them."""
+    @_builtins.property
+    def last_activity_time(self) -> _timestamp_pb2.Timestamp:
+        """As in Session."""
+
+    @_builtins.property
+    def session_items(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionItem]:
+        """Oldest first, up to the newest."""
+
+    def __init__(
+        self,
+        *,
+        session_id: _builtins.str = ...,
+        actor_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        last_activity_time: _timestamp_pb2.Timestamp | None = ...,
+        session_items: _abc.Iterable[Global___SessionItem] | None = ...,
+        session_items_json: _builtins.str = ...,
+        items_omitted: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_activity_time", b"last_activity_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor_id", b"actor_id", "items_omitted", b"items_omitted", "last_activity_time", b"last_activity_time", "revision", b"revision", "session_id", b"session_id", "session_items", b"session_items", "session_items_json", b"session_items_json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SessionRead: _TypeAlias = SessionRead  # noqa: Y015
+
+@_typing.final
 class PopSessionItemRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -125,6 +125,11 @@ class SessionStoreStub(object):
                 request_serializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.FromString,
                 _registered_method=True)
+        self.BatchReadSessions = channel.unary_unary(
+                '/afterturn.v1.SessionStore/BatchReadSessions',
+                request_serializer=afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsResponse.FromString,
+                _registered_method=True)
         self.PopSessionItem = channel.unary_unary(
                 '/afterturn.v1.SessionStore/PopSessionItem',
                 request_serializer=afterturn_dot_v1_dot_sessions__pb2.PopSessionItemRequest.SerializeToString,
@@ -278,6 +283,14 @@ class SessionStoreServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BatchReadSessions(self, request, context):
+        """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+        a caller that keeps copies of sessions, and needs only what is new.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def PopSessionItem(self, request, context):
         """Removes and returns the newest item, if there is one.
         """
@@ -393,6 +406,11 @@ def add_SessionStoreServicer_to_server(servicer, server):
                     servicer.ListSessionItems,
                     request_deserializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.SerializeToString,
+            ),
+            'BatchReadSessions': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchReadSessions,
+                    request_deserializer=afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsResponse.SerializeToString,
             ),
             'PopSessionItem': grpc.unary_unary_rpc_method_handler(
                     servicer.PopSessionItem,
@@ -878,6 +896,33 @@ class SessionStore(object):
             '/afterturn.v1.SessionStore/ListSessionItems',
             afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.SerializeToString,
             afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BatchReadSessions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionStore/BatchReadSessions',
+            afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsRequest.SerializeToString,
+            afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -83,6 +83,10 @@ class SessionStoreStub:
     """
     ListSessionItems: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionItemsRequest, _sessions_pb2.ListSessionItemsResponse]
     """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
+    BatchReadSessions: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.BatchReadSessionsRequest, _sessions_pb2.BatchReadSessionsResponse]
+    """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+    a caller that keeps copies of sessions, and needs only what is new.
+    """
     PopSessionItem: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.PopSessionItemRequest, _sessions_pb2.PopSessionItemResponse]
     """Removes and returns the newest item, if there is one."""
     ClearSessionItems: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.ClearSessionItemsRequest, _empty_pb2.Empty]
@@ -145,6 +149,10 @@ class SessionStoreAsyncStub(SessionStoreStub):
     """
     ListSessionItems: _aio.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionItemsRequest, _sessions_pb2.ListSessionItemsResponse]  # type: ignore[assignment]
     """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
+    BatchReadSessions: _aio.UnaryUnaryMultiCallable[_sessions_pb2.BatchReadSessionsRequest, _sessions_pb2.BatchReadSessionsResponse]  # type: ignore[assignment]
+    """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+    a caller that keeps copies of sessions, and needs only what is new.
+    """
     PopSessionItem: _aio.UnaryUnaryMultiCallable[_sessions_pb2.PopSessionItemRequest, _sessions_pb2.PopSessionItemResponse]  # type: ignore[assignment]
     """Removes and returns the newest item, if there is one."""
     ClearSessionItems: _aio.UnaryUnaryMultiCallable[_sessions_pb2.ClearSessionItemsRequest, _empty_pb2.Empty]  # type: ignore[assignment]
@@ -306,6 +314,16 @@ class SessionStoreServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_sessions_pb2.ListSessionItemsResponse, _abc.Awaitable[_sessions_pb2.ListSessionItemsResponse]]:
         """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
+
+    @_abc_1.abstractmethod
+    def BatchReadSessions(
+        self,
+        request: _sessions_pb2.BatchReadSessionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sessions_pb2.BatchReadSessionsResponse, _abc.Awaitable[_sessions_pb2.BatchReadSessionsResponse]]:
+        """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+        a caller that keeps copies of sessions, and needs only what is new.
+        """
 
     @_abc_1.abstractmethod
     def PopSessionItem(

@@ -12,6 +12,7 @@ from google.adk.errors.session_not_found_error import SessionNotFoundError
 from google.adk.events import Event
 from google.adk.sessions import BaseSessionService, Session, State
 from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
+from msgspec.structs import replace
 
 from afterturn.adapters.adk.items import (
     Stored,
@@ -22,7 +23,7 @@ from afterturn.adapters.adk.items import (
     unshared,
     with_prefix,
 )
-from afterturn.adapters.session_log import AnyClient, SessionLog, unparsed
+from afterturn.adapters.session_log import AnyClient, Copy, SessionLog, unparsed
 from afterturn.client import types
 from afterturn.client.session_ids import session_id_for
 from afterturn.errors import Aborted, AlreadyExists, NotFound
@@ -48,37 +49,35 @@ class SessionService(BaseSessionService):
             created = await client.create_session(store, stored_id, actor_id=user_id, metadata=labels)
         except AlreadyExists:
             raise AlreadyExistsError(f"Session {session_id} already exists.") from None
-        own, revision = unshared(state or {}), created.revision
-        if own:
-            revision = (await client.append(store, stored_id, [state_item(own)])).revision
+        if own := unshared(state or {}):
+            created = replace(created, revision=(await client.append(store, stored_id, [state_item(own)])).revision)
         await self._share(app_name, user_id, state or {})
-        return _session(created, revision, own | await self._shared_state(app_name, user_id), [])
+        shared = _state_in(await self._log.copies(*_shared_ids(app_name, user_id)))
+        return _session(app_name, session_id, created, own | shared, [])
 
     async def get_session(
         self, *, app_name: str, user_id: str, session_id: str, config: GetSessionConfig | None = None
     ) -> Session | None:
-        stored_id = conversation_id(app_name, user_id, session_id.strip())
-        try:
-            # Before the items: an event that arrives in between must make this copy stale, not go unseen.
-            found = await self._log.client.get_session(self._log.store, stored_id)
-        except NotFound:
+        session_id = session_id.strip()
+        stored_id = conversation_id(app_name, user_id, session_id)
+        own, *shared = await self._log.copies(stored_id, *_shared_ids(app_name, user_id))
+        if not own.session:
             return None
-        items, shared = await asyncio.gather(self._log.read(stored_id), self._shared_state(app_name, user_id))
-        outlines = [Stored.of(item) for item in items]
-        events = [(item, outline) for item, outline in zip(items, outlines, strict=True) if not outline.kind]
-        state = unshared(state_of(outlines)) | shared
-        return _session(found, found.revision, state, _chosen(events, config or GetSessionConfig()))
+        outlines = [Stored.of(item) for item in own.records]
+        events = [(item, outline) for item, outline in zip(own.records, outlines, strict=True) if not outline.kind]
+        state = unshared(state_of(outlines)) | _state_in(shared)
+        return _session(app_name, session_id, own.session, state, _chosen(events, config or GetSessionConfig()))
 
     async def list_sessions(self, *, app_name: str, user_id: str | None = None) -> ListSessionsResponse:
         listed = self._log.client.list_sessions(self._log.store, actor_id=user_id, metadata={_APP: app_name})
-        sessions = [_session(found, found.revision, {}, []) async for found in listed]
+        sessions = [_session(app_name, found.metadata[_SESSION], found, {}, []) async for found in listed]
         return ListSessionsResponse(sessions=sorted(sessions, key=lambda session: session.last_update_time))
 
     async def delete_session(self, *, app_name: str, user_id: str, session_id: str) -> None:
         await self._log.delete(conversation_id(app_name, user_id, session_id.strip()))
 
     async def get_user_state(self, *, app_name: str, user_id: str) -> dict[str, Any]:
-        state = await self._state_in(_user_state_id(app_name, user_id))
+        state = _state_in(await self._log.copies(_user_state_id(app_name, user_id)))
         return {key.removeprefix(State.USER_PREFIX): value for key, value in state.items()}
 
     async def append_event(self, session: Session, event: Event) -> Event:
@@ -121,14 +120,13 @@ class SessionService(BaseSessionService):
             if changes := with_prefix(delta, prefix):
                 await self._log.append(state_id, [state_item(changes)], partial(self._log.create, state_id, actor_id))
 
-    async def _shared_state(self, app_name: str, user_id: str) -> dict[str, Any]:
-        app_state, user_state = await asyncio.gather(
-            self._state_in(_app_state_id(app_name)), self._state_in(_user_state_id(app_name, user_id))
-        )
-        return app_state | user_state
 
-    async def _state_in(self, state_id: str) -> dict[str, Any]:
-        return state_of(map(Stored.of, await self._log.read(state_id)))
+def _state_in(copies: list[Copy]) -> dict[str, Any]:
+    return state_of(Stored.of(item) for copy in copies for item in copy.records)
+
+
+def _shared_ids(app_name: str, user_id: str) -> tuple[str, str]:
+    return _app_state_id(app_name), _user_state_id(app_name, user_id)
 
 
 def _app_state_id(app_name: str) -> str:
@@ -139,17 +137,19 @@ def _user_state_id(app_name: str, user_id: str) -> str:
     return session_id_for("adk-user-state", app_name, user_id)
 
 
-def _session(found: types.Session, revision: int, state: dict[str, Any], events: list[Event]) -> Session:
+def _session(
+    app_name: str, session_id: str, found: types.Session | types.SessionRead, state: dict[str, Any], events: list[Event]
+) -> Session:
     session = Session(
-        id=found.metadata[_SESSION],
-        app_name=found.metadata[_APP],
+        id=session_id,
+        app_name=app_name,
         user_id=found.actor_id,
         state=state,
         events=events,
         last_update_time=found.last_activity_time.timestamp(),
     )
     # ADK keeps this for a service's revision, and carries it along when it copies a session.
-    session._storage_update_marker = str(revision)
+    session._storage_update_marker = str(found.revision)
     return session
 
 

@@ -20,10 +20,12 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 
+from afterturn.adapters.langgraph.appends import JoinedAppends
 from afterturn.adapters.langgraph.batch import Batch, Holdings, item_number
 from afterturn.adapters.langgraph.records import Record, SavedCheckpoint, SavedWrites, Write, encode, parse
 from afterturn.adapters.langgraph.thread import Thread, config_of
 from afterturn.adapters.session_log import AnyClient, SessionLog
+from afterturn.client import NewItem
 from afterturn.client.background import iterate, wait_for
 from afterturn.client.session_ids import session_id_for
 from afterturn.errors import NotFound
@@ -44,6 +46,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
     ) -> None:
         super().__init__(serde=serde)
         self._log = SessionLog(client, store, parse)
+        self._appends = JoinedAppends(self._log.client, store)
         self._messages_key = None if isinstance(serde, EncryptedSerializer) else messages_key
         # What each thread is known to hold. Every run begins with a read, which brings this up to date.
         self._holdings: LRUCache[str, Holdings] = LRUCache(_THREADS_REMEMBERED)
@@ -90,6 +93,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
         messages = [] if namespace else await self._messages(config, checkpoint, new_versions)
 
         def build(batch: Batch) -> Record:
+            channels = {channel: batch.add_value(value) for channel, value in checkpoint["channel_values"].items()}
             for value in messages:
                 batch.add_messages(value)
             return SavedCheckpoint(
@@ -98,7 +102,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
                 parent_id=config["configurable"].get("checkpoint_id"),
                 checkpoint=self.serde.dumps_typed({**checkpoint, "channel_values": {}}),
                 metadata=self.serde.dumps_typed(get_checkpoint_metadata(config, metadata)),
-                channels={channel: batch.add_value(value) for channel, value in checkpoint["channel_values"].items()},
+                channels=channels,
             )
 
         await self._save(config, build)
@@ -211,9 +215,8 @@ class Checkpointer(BaseCheckpointSaver[int]):
         with self._lock:
             held = self._holdings.setdefault(thread_id, Holdings())
         batch, last_number = Batch(self.serde, held.keys), held.last_number
-        record = encode(build(batch))
-        items = [*batch.items.values(), record]
-        appended = (await self._log.client.append(self._log.store, session_id_for(thread_id), items)).items
+        record = NewItem(encode(build(batch)))
+        appended = (await self._appends.append(session_id_for(thread_id), [*batch.items.values(), record])).items
         # A number that is given twice shows that the database lost items, to which this batch may refer.
         held.lost |= item_number(appended[0].item_id) <= last_number
         if held.lost:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 
-from afterturn.adapters.langgraph.batch import message_key
+from afterturn.adapters.langgraph.readable import message_key
 from afterturn.adapters.langgraph.records import parse
 from afterturn.adapters.session_log import AnyClient, SessionLog
 from afterturn.adapters.turn_context import ContextOptions, TurnContext

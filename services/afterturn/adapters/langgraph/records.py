@@ -1,5 +1,7 @@
 """The items that a thread is stored as. Their `afterturn` key tells pipelines that they are not conversation."""
 
+from hashlib import sha256
+
 import msgspec
 
 from afterturn.client.types import Item
@@ -52,6 +54,10 @@ class SavedWrites(Record, frozen=True, tag="langgraph.writes"):
 
 Parsed = Segment | SavedCheckpoint | SavedWrites | str | None
 _DECODER = msgspec.json.Decoder(Segment | SavedCheckpoint | SavedWrites)
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
 
 
 def encode(record: Record) -> msgspec.Raw:

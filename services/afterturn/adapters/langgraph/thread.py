@@ -9,6 +9,7 @@ from langgraph.checkpoint.base import CheckpointTuple, DeltaChannelHistory, Pend
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from afterturn.adapters.langgraph.records import Parsed, Reference, SavedCheckpoint, SavedWrites, Segment, Write
+from afterturn.adapters.langgraph.serializing import load
 from afterturn.errors import FailedPrecondition
 
 
@@ -90,5 +91,5 @@ class Thread:
         while key:
             segments.append(self._segments[key])
             key = segments[-1].extends
-        values = [self._serde.loads_typed(value) for segment in reversed(segments) for value in segment.values]
+        values = [load(self._serde, value) for segment in reversed(segments) for value in segment.values]
         return values if reference.is_list else values[0]

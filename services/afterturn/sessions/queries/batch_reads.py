@@ -1,0 +1,29 @@
+"""SQL that reads what is new in several sessions, for several callers at once."""
+
+from collections import defaultdict
+from itertools import count
+from typing import NamedTuple
+
+from afterturn.db.database import Queryable, Row
+
+# Of each session. They keep a statement short, since all its callers wait for the whole of it.
+_MAX_ITEMS, _MAX_BYTES = 200, 64 * 1024
+
+
+class Wanted(NamedTuple):
+    store_uid: int
+    session_id: str
+    # The item to begin at.
+    start_uid: int
+    start_seq: int
+
+
+async def read(db: Queryable, calls: list[list[Wanted]]) -> dict[int, list[list[Row]]]:
+    """By the call's position, the rows of `sessions.read_batch` for each of its sessions."""
+    columns = zip(*(wanted for call in calls for wanted in call), strict=True)
+    found = defaultdict(list)
+    statement = "SELECT * FROM sessions.read_batch($1, $2, $3, $4, $5, $6)"
+    for row in await db.fetch(statement, *columns, _MAX_ITEMS, _MAX_BYTES):
+        found[row["index"]].append(row)
+    indexes = count()
+    return {position: [found[next(indexes)] for _ in call] for position, call in enumerate(calls)}
