@@ -89,7 +89,7 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: .venv/.installed
-	$(INSTALL) --python $(BIN)/python --editable '.[adk,claude,langgraph,openai-agents]' --group dev
+	$(INSTALL) --python $(BIN)/python --editable '.[adk,claude,langgraph,openai-agents,pydantic-ai]' --group dev
 	touch $@
 
 .venv/.bench .venv/.fuzz: .venv/.%: .venv/.dev

@@ -9,6 +9,8 @@ from google.genai import types
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
 
 
 def openai_model():
@@ -55,3 +57,17 @@ class AdkModel(BaseLlm):
         else:
             reply = types.Part(text=f"Message {len(llm_request.contents)} noted.")
         yield LlmResponse(content=types.Content(role="model", parts=[reply]))
+
+
+def pydantic_model():
+    async def respond(messages, info):
+        last = messages[-1].parts[-1]
+        if last.part_kind == "tool-return":
+            reply = TextPart(last.content)
+        elif last.content.endswith("?"):
+            reply = ToolCallPart("recall", {"query": last.content})
+        else:
+            reply = TextPart(f"Message {len(messages)} noted.")
+        return ModelResponse([reply])
+
+    return FunctionModel(respond)

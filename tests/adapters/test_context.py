@@ -19,9 +19,11 @@ from langchain.agents import create_agent
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.graph import START, MessagesState, StateGraph
+from pydantic_ai import Agent, Conversation, ModelResponse, TextPart
+from pydantic_ai.models.function import FunctionModel
 
 from afterturn import Client, errors
-from afterturn.adapters import adk, claude, langgraph, openai_agents
+from afterturn.adapters import adk, claude, langgraph, openai_agents, pydantic_ai
 from tests.adapters.claude_code import claude_code
 from tests.adapters.scripted import LangChainModel
 from tests.support.api import unique
@@ -110,6 +112,29 @@ async def adk_turn(setup, text, window=None):
     return seen
 
 
+async def pydantic_turn(setup, text, window=None, streamed=False):
+    seen = []
+
+    async def respond(messages, info):
+        seen[:] = [part.content for message in messages for part in message.parts if part.part_kind == "user-prompt"]
+        return ModelResponse([TextPart("Noted.")])
+
+    async def stream(messages, info):
+        yield (await respond(messages, info)).text
+
+    hook = setup.hook(pydantic_ai.context_capability, actor_id="a")
+    agent = Agent(FunctionModel(respond, stream_function=stream), system_prompt="Be brief.", capabilities=[hook])
+    store = pydantic_ai.ConversationStore(setup.client, setup.sessions, "a")
+    conversation = await store.load("a/b", limit=window and window - 1) or Conversation(conversation_id="a/b")
+    if streamed:
+        async with agent.run_stream(text, conversation=conversation) as result:
+            await result.get_output()
+    else:
+        result = await agent.run(text, conversation=conversation)
+    await store.save(result.conversation)
+    return seen
+
+
 TURNS = {
     "openai": openai_turn,
     "openai streamed": partial(openai_turn, streamed=True),
@@ -117,6 +142,8 @@ TURNS = {
     "create_agent": partial(langgraph_turn, prebuilt=True),
     "blocking create_agent": partial(langgraph_turn, prebuilt=True, blocking=True),
     "adk": adk_turn,
+    "pydantic": pydantic_turn,
+    "pydantic streamed": partial(pydantic_turn, streamed=True),
 }
 
 
@@ -135,7 +162,7 @@ async def test_what_left_the_window_comes_back_and_is_not_stored(setup, turn):
     assert b"turquoise" not in await setup.stored()
 
 
-@pytest.mark.parametrize("turn", [openai_turn, langgraph_turn, adk_turn])
+@pytest.mark.parametrize("turn", [openai_turn, langgraph_turn, adk_turn, pydantic_turn])
 async def test_a_turn_goes_on_when_afterturn_is_down(setup, relay, relayed_client, caplog, turn):
     relay.faults.extend(web.Response(status=503) for _ in range(10))
     assert await turn(replace(setup, hook_client=relayed_client), OLD) == [OLD]

@@ -8,10 +8,11 @@ from google import adk as google_adk
 from google.genai import types
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
+from pydantic_ai import Agent, Conversation
 
 from afterturn import Client
-from afterturn.adapters import adk, langgraph, openai_agents
-from tests.adapters.scripted import AdkModel, LangChainModel, openai_model
+from afterturn.adapters import adk, langgraph, openai_agents, pydantic_ai
+from tests.adapters.scripted import AdkModel, LangChainModel, openai_model, pydantic_model
 from tests.support.client_fixtures import distil
 
 EMAIL, PEANUTS = "I always prefer email over phone calls.", "I am allergic to peanuts."
@@ -51,7 +52,15 @@ async def adk_turn(client, sessions, memory, actor, conversation, text):
     return events[-1].content.parts[0].text
 
 
-@pytest.mark.parametrize("turn", [openai_turn, langgraph_turn, sync_langgraph_turn, adk_turn])
+async def pydantic_turn(client, sessions, memory, actor, conversation, text):
+    agent = Agent(pydantic_model(), tools=pydantic_ai.memory_tools(client, memory, lambda run: run.deps))
+    store = pydantic_ai.ConversationStore(client, sessions, actor)
+    loaded = await store.load(conversation) or Conversation(conversation_id=conversation)
+    await store.save(result := await agent.run(text, conversation=loaded, deps=actor))
+    return result.output
+
+
+@pytest.mark.parametrize("turn", [openai_turn, langgraph_turn, sync_langgraph_turn, adk_turn, pydantic_turn])
 async def test_a_fact_from_one_conversation_is_recalled_in_the_next(stack, client, sessions, memory, turn):
     async def say(actor, conversation, text):
         own = await client.create_actor_token(actor, [sessions, memory], permission="WRITE")
@@ -69,7 +78,9 @@ async def test_a_fact_from_one_conversation_is_recalled_in_the_next(stack, clien
     assert await say("b", "third", "What am I allergic to?") == "Nothing is remembered."
 
 
-@pytest.mark.parametrize(("turn", "requests"), [(openai_turn, 3), (langgraph_turn, 4), (adk_turn, 3)])
+@pytest.mark.parametrize(
+    ("turn", "requests"), [(openai_turn, 3), (langgraph_turn, 4), (adk_turn, 3), (pydantic_turn, 6)]
+)
 async def test_a_turn_does_not_move_the_history(relay, relayed_client, sessions, memory, turn, requests):
     for text in ("word " * 20_000, "Hello.", "Hello again.", "Goodbye."):
         relay.requests = relay.bytes_moved = 0

@@ -16,7 +16,7 @@ MODULES = [
     "afterturn.errors",
     "afterturn.client",
     "afterturn.client.types",
-    *(f"afterturn.adapters.{name}" for name in ("adk", "claude", "langgraph", "openai_agents")),
+    *(f"afterturn.adapters.{name}" for name in ("adk", "claude", "langgraph", "openai_agents", "pydantic_ai")),
 ]
 
 

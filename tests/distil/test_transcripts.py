@@ -44,6 +44,7 @@ def channel(messages):
         {"author": "user", "content": {"role": "user", "parts": [{"text": SAID}, {"inline_data": {}}]}},
         {"role": "user", "parts": [{"text": SAID}]},
         {"kind": "request", "parts": [{"part_kind": "user-prompt", "content": [SAID, {"kind": "image-url"}]}]},
+        {"kind": "request", "parts": [{"part_kind": "speech", "speaker": "user", "transcript": SAID}]},
         {"role": "user", "content": [{"text": SAID}]},
         {
             "message": {"role": "user", "content": [{"text": "rude"}]},

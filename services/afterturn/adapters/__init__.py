@@ -9,4 +9,4 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ImportError(f"{error}. This adapter needs an extra: pip install 'afterturn[{extra}]'") from error
+        raise ImportError(f"{error}. Install afterturn-client or afterturn with the extra [{extra}].") from error
