@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 120
 # Without cached bytecode, every process that a test starts takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo run test test-browser test-postgres lint format generate check-generated check-deploy bench soak eval eval-model fuzz constraints
+.PHONY: install demo run test test-browser test-postgres test-install lint format generate check-generated check-deploy bench soak eval eval-model fuzz constraints
 
 install: .venv/.installed
 
@@ -27,6 +27,9 @@ test-browser: .venv/.dev
 test-postgres: .venv/.dev
 	$(BIN)/pytest -q tests/postgres $(ARGS)
 	$(BIN)/python -m pytest -q -p tests.postgres.oldest tests/sessions tests/memory tests/pipelines tests/recall $(ARGS)
+
+test-install: .venv/.dev
+	$(BIN)/pytest -q tests/install $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

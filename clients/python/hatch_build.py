@@ -1,4 +1,7 @@
-"""Takes the client's files from the server's package, so that the repository holds them once."""
+"""Takes the client's files from the server's package, so that the repository holds them once.
+
+They get a folder of their own: if they shared paths with that package, either would overwrite or remove the other.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -14,4 +17,4 @@ class ClientFiles(BuildHookInterface):
         # A source archive has them already.
         if not (root / "PKG-INFO").exists():
             package = root.parents[1] / "services" / "afterturn"
-            build_data["force_include"] |= {str(package / part): f"afterturn/{part}" for part in PARTS}
+            build_data["force_include"] |= {str(package / part): f"afterturn_client/afterturn/{part}" for part in PARTS}

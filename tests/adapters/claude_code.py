@@ -43,6 +43,7 @@ async def claude_code(home):
         assert not result.is_error, result
         return result.session_id, prompts[-1]
 
+    say.prompts = prompts
     async with RawTestServer(answer) as server:
         environment = {
             "PATH": os.environ["PATH"],

@@ -129,9 +129,10 @@ async def pydantic_turn(setup, text, window=None, streamed=False):
     if streamed:
         async with agent.run_stream(text, conversation=conversation) as result:
             await result.get_output()
+        conversation.messages += result.new_messages()
+        await store.save(conversation)
     else:
-        result = await agent.run(text, conversation=conversation)
-    await store.save(result.conversation)
+        await store.save(await agent.run(text, conversation=conversation))
     return seen
 
 
