@@ -9,12 +9,14 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "services/afterturn"
 PARTS = ast.literal_eval(re.search(r"PARTS = (\(.*?\))", (ROOT / "clients/python/hatch_build.py").read_text(), re.S)[1])
-SERVER, CLIENT = (tomllib.loads((ROOT / f"{at}/pyproject.toml").read_text())["project"] for at in (".", "clients/python"))
+SERVER, CLIENT = (
+    tomllib.loads((ROOT / f"{at}/pyproject.toml").read_text())["project"] for at in (".", "clients/python")
+)
 # What each adapter's extra brings.
 FRAMEWORKS = {
     "adk": {"google", "pydantic"},
     "claude": {"claude_agent_sdk"},
-    "langgraph": {"langchain", "langchain_core", "langgraph", "pydantic"},
+    "langgraph": {"langchain", "langchain_core", "langgraph", "ormsgpack", "pydantic"},
     "openai_agents": {"agents"},
     "pydantic_ai": {"pydantic", "pydantic_ai"},
 }

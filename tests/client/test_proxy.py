@@ -65,7 +65,7 @@ async def test_a_call_completes_through_a_tunnel(stack, tmp_path):
     ):
         tls_port, proxy_port = (server.sockets[0].getsockname()[1] for server in (tls, proxy))
         # In a process of its own, because the trusted authorities are read once.
-        code = "import afterturn; client = afterturn.BlockingClient(); print(client.get_caller() == client.get_caller())"
+        code = "import afterturn; print(afterturn.BlockingClient().get_caller().name)"
         variables = {
             "AFTERTURN_URL": f"https://127.0.0.1:{tls_port}",
             "AFTERTURN_TOKEN": stack.token,
@@ -73,7 +73,7 @@ async def test_a_call_completes_through_a_tunnel(stack, tmp_path):
             "SSL_CERT_FILE": str(certificates.ca_file),
         }
         process = await asyncio.create_subprocess_exec(sys.executable, "-c", code, env=variables, stdout=PIPE)
-        assert await process.communicate() == (b"True\n", None)
+        assert await process.communicate() == (b"admin\n", None)
     (head,) = heads
     assert head.startswith(b"CONNECT 127.0.0.1:%d " % tls_port) and stack.token.encode() not in head
 

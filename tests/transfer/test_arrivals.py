@@ -54,9 +54,10 @@ def test_claude_ai_export(read):
         message("asked", "root", "human", "I live in Porto."),
         message("answer", "asked", "assistant", "Hmm. Lovely.", *blocks),
     ]
+    spoken = message("a", None, "human", "Hi", {"type": "voice_note"})
     conversations = [
         {"uuid": "new", "name": "Home", "chat_messages": branched},
-        {"uuid": "old", "chat_messages": [message("a", None, "human", "Hi"), message("b", "?", "assistant", "Hello")]},
+        {"uuid": "old", "chat_messages": [spoken, message("b", "?", "assistant", "Hello")]},
         {"uuid": "empty", "chat_messages": []},
     ]
     records = read(zipped({"conversations.json": conversations, "users.json": [{"uuid": "u"}]}), "data.zip")
@@ -151,6 +152,17 @@ def test_nothing_after_a_broken_store_line_goes_to_the_store_before(read):
     assert not of(Session, records) and "rest of the file" in of(Problem, records)[0].reason
 
 
+@pytest.mark.parametrize("name", ["log.json", "log.jsonl"])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("```json", "code fence"), ("// Exported", "comment"), ('{"role": "user", }', "trailing comma")]
+)
+def test_what_people_add_to_json_is_named(read, name, text, cause):
+    (problem,) = of(Problem, read(f"{text}\n{lines([user('Hi')])}", name))
+    assert problem.where.endswith(":1") and cause in problem.reason
+
+
 async def test_an_import_counts_what_no_pipeline_can_read(afterturn, tmp_path):
-    (file := tmp_path / "log.jsonl").write_text(lines([user("Hi"), {"author": "ada", "body": "Hello"}]))
+    (file := tmp_path / "log.jsonl").write_text(
+        lines([user("Hi") | {"role": " User "}, {"author": "ada", "body": "Hello"}])
+    )
     assert "able to read 1 item," in (await afterturn("import", file, "-s", unique("s"), "-a", "ada")).out

@@ -19,10 +19,14 @@ class _Message(BaseModel):
     content: list[_Block] | None = None
     created_at: float | str | None = None
 
+    @property
+    def role(self) -> str:
+        return "user" if self.sender.strip().lower() == "human" else self.sender
+
     def as_text(self) -> str:
-        # Where there are blocks, `text` also holds the reasoning, and a placeholder for each tool call.
-        texts = [block.text for block in self.content if block.type == "text"] if self.content else [self.text]
-        return "\n".join(text for text in texts if text)
+        written = "\n".join(block.text for block in self.content or () if block.type == "text" and block.text)
+        # Beside blocks, the assistant's `text` also holds its reasoning, and a placeholder for each tool call.
+        return written if written or (self.content and self.role != "user") else self.text or ""
 
 
 class _Conversation(BaseModel):
@@ -32,8 +36,7 @@ class _Conversation(BaseModel):
 def messages(conversation: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for message in _last_branch(_Conversation.model_validate(conversation).chat_messages):
         if text := message.as_text():
-            role = "user" if message.sender.lower() == "human" else message.sender
-            yield {"id": message.uuid, "role": role, "content": text, "create_time": message.created_at}
+            yield {"id": message.uuid, "role": message.role, "content": text, "create_time": message.created_at}
 
 
 def _last_branch(written: list[_Message]) -> list[_Message]:

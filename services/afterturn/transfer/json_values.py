@@ -151,5 +151,16 @@ def _checked(value: Value) -> Value | Problem:
 
 def _reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        return f"not JSON ({error.msg.removesuffix(' at').removesuffix(' starting').lower()})"
+        return f"not JSON ({_fault(error)})"
     return "nested too deeply" if isinstance(error, RecursionError) else str(error)
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    """Names what people and chat assistants add to JSON, where the parser says only what it expected."""
+    if error.doc.startswith("```", error.pos):
+        return "a Markdown code fence"
+    if error.doc.startswith(("//", "/*", "#"), error.pos):
+        return "a comment"
+    if error.doc.startswith(("]", "}"), error.pos) and error.doc[: error.pos].rstrip().endswith(","):
+        return "a trailing comma"
+    return error.msg.removesuffix(" at").removesuffix(" starting").lower()

@@ -16,8 +16,7 @@ from pydantic_ai.conversation_store import (
 )
 
 from afterturn.adapters.pydantic_ai.items import Parsed, Stored, links, parse, saves, session_of, to_append
-from afterturn.adapters.session_log import AnyClient, SessionLog
-from afterturn.client.types import Session
+from afterturn.adapters.session_log import AnyClient, Copy, SessionLog
 from afterturn.errors import Aborted, AlreadyExists, NotFound
 
 _LABEL = {"framework": "pydantic-ai"}
@@ -78,12 +77,12 @@ class ConversationStore(conversation_store.ConversationStore):
         if expected_revision is None:
             await self._create(record)
         while True:
-            session, log, stored = await self._unchanged(record.conversation_id, expected_revision)
-            if record.head_id not in {None, *links(log), *(entry.id for entry in new_entries)}:
+            copy, stored = await self._unchanged(record.conversation_id, expected_revision)
+            if record.head_id not in {None, *links(copy.records), *(entry.id for entry in new_entries)}:
                 raise ConversationConflict(record.conversation_id)
             if stored:
                 record = replace(record, title=stored.title, metadata=stored.metadata)
-            if await self._appended(session, to_append(log, record, new_entries)):
+            if await self._appended(copy, record, new_entries):
                 return
 
     async def write_details(
@@ -95,16 +94,16 @@ class ConversationStore(conversation_store.ConversationStore):
         expected: ConversationDetails | None = None,
     ) -> ConversationRecord:
         while True:
-            session, log, stored = await self._unchanged(conversation_id, expected_revision)
+            copy, stored = await self._unchanged(conversation_id, expected_revision)
             if not stored or any(getattr(stored, key) != value for key, value in (expected or {}).items()):
                 raise ConversationConflict(conversation_id)
             record = replace(stored, **details)
-            if await self._appended(session, to_append(log, record, ())):
+            if await self._appended(copy, record, ()):
                 return record
 
     async def delete_record(self, conversation_id: str, *, expected_revision: str) -> None:
-        session, _, _ = await self._unchanged(conversation_id, expected_revision)
-        await self._log.delete(session.session_id)
+        await self._unchanged(conversation_id, expected_revision)
+        await self._log.delete(session_of(self._actor_id, conversation_id))
 
     def _record(self, session_id: str, log: Sequence[Parsed]) -> ConversationRecord | None:
         record = next((save.read_record() for save in saves(log)), None)
@@ -144,24 +143,20 @@ class ConversationStore(conversation_store.ConversationStore):
                         metadata=_LABEL,
                     )
 
-    async def _unchanged(
-        self, conversation_id: str, revision: str | None
-    ) -> tuple[Session, Sequence[Parsed], ConversationRecord | None]:
-        """The session is read before its items, so an append that expects its revision has seen them all."""
+    async def _unchanged(self, conversation_id: str, revision: str | None) -> tuple[Copy, ConversationRecord | None]:
         session_id = session_of(self._actor_id, conversation_id)
-        with suppress(NotFound):
-            session = await self._log.client.get_session(self._log.store, session_id)
-            log = await self._log.read(session_id)
-            stored = self._record(session_id, log)
-            if (stored and stored.revision) == revision:
-                return session, log, stored
-        raise ConversationConflict(conversation_id)
+        copy = await self._log.copy(session_id)
+        stored = self._record(session_id, copy.records)
+        if copy.session is None or (stored and stored.revision) != revision:
+            raise ConversationConflict(conversation_id)
+        return copy, stored
 
-    async def _appended(self, session: Session, items: list[object]) -> bool:
+    async def _appended(self, copy: Copy, record: ConversationRecord, entries: Sequence[ConversationEntry]) -> bool:
+        """False if the session has changed since the copy was made."""
+        assert copy.session is not None
+        session_id, items = session_of(self._actor_id, record.conversation_id), to_append(copy.records, record, entries)
         try:
-            await self._log.client.append(
-                self._log.store, session.session_id, items, expected_revision=session.revision
-            )
+            await self._log.client.append(self._log.store, session_id, items, expected_revision=copy.session.revision)
         except (Aborted, NotFound):
             return False
         return True

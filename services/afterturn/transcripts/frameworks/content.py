@@ -22,7 +22,7 @@ _FILE_TYPES = ("image", "image_url", "input_image", "audio", "document", "input_
 
 def kind_of(role: str) -> Kind | None:
     """Logs that people keep themselves often say "User" or "ASSISTANT"."""
-    return ROLES.get(role.lower())
+    return ROLES.get(role.strip().lower())
 
 
 def read_content(kind: Kind, content: object, message_id: object = None) -> list[Message]:
