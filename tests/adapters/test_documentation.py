@@ -19,7 +19,7 @@ from pydantic_ai.models.function import FunctionModel
 from tests.adapters.claude_code import claude_code
 from tests.adapters.scripted import LangChainModel
 from tests.support.api import unique
-from tests.support.client_fixtures import distil, memory_of
+from tests.support.client_fixtures import memory_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 EMAIL, QUESTION = "I always prefer email over phone calls.", "How should you contact me?"
@@ -36,11 +36,15 @@ class Reader:
     async def run(self, example):
         code = compile(example, "example", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         # In a thread, because the blocking examples would stop the loop that the server runs on.
-        if coroutine := await asyncio.to_thread(eval, code, self.names):
+        if coroutine := await asyncio.to_thread(self._evaluate, code):
             await coroutine
         client = self.names["client"]
         await getattr(client, "async_client", client).close()
         return self._capsys.readouterr().out
+
+    def _evaluate(self, code):
+        with asyncio.Runner():  # Closes the loop that a framework's blocking call would leave open.
+            return eval(code, self.names)
 
 
 @pytest.fixture
@@ -56,7 +60,7 @@ def openai_model(note):
 
 def langchain_model(note):
     class Model(LangChainModel):
-        def _generate(self, messages, **options):
+        def _generate(self, messages, *_, **options):
             return ChatResult(generations=[ChatGeneration(message=AIMessage(note(messages)))])
 
     return Model()
@@ -78,7 +82,8 @@ async def check_short_start(reader, client, module, prompts):
     (example,) = (example for example in reader.examples("frameworks.md") if f"adapters.{module} " in example)
     assert len([line for line in example.splitlines() if line]) < 10
     await reader.run(re.sub(r'"\w+day"', '"monday"', example.replace(QUESTION, EMAIL)))
-    await distil(client, await client.set_up(reader.chats, reader.memories))
+    pipeline = await client.set_up(reader.chats, reader.memories)
+    await client.wait_for_run((await client.distil(pipeline.name, actor_id="user-1")).name)
     assert "email" in str(await memory_of(client, reader.memories, "user-1"))
     for _ in range(2):
         prompts.clear()
