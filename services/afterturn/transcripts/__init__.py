@@ -4,13 +4,13 @@ import json
 import re
 from dataclasses import replace
 
-from afterturn.transcripts.frameworks import adk, claude, langchain, langgraph, openai, pydantic_ai, strands
+from afterturn.transcripts.frameworks import adk, ai_sdk, claude, langchain, langgraph, openai, pydantic_ai, strands
 from afterturn.transcripts.message import Kind, Message
 
 __all__ = ["Kind", "Message", "read_item"]
 
 # Where two know a shape, the more particular comes first.
-_READERS = (langgraph, langchain, claude, adk, pydantic_ai, strands, openai)
+_READERS = (langgraph, langchain, claude, ai_sdk, adk, pydantic_ai, strands, openai)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 

@@ -88,6 +88,12 @@ def _read_tool(block: Item) -> list[Message]:
             hosted_error = isinstance(content, dict) and str(content.get("type")).endswith("_error")
             failed = block.get("is_error") or hosted_error or block.get("status") == "error"
             return read_result(content, None, block.get("tool_use_id") or block.get("tool_call_id"), failed=failed)
+        case {"type": "tool-call"}:
+            return [tool_message(Kind.TOOL_CALL, block.get("input"), block.get("toolName"), block.get("toolCallId"))]
+        case {"type": "tool-result", "output": dict(output)}:
+            payload = output.get("value", output.get("reason"))
+            failed = output.get("type") in ("error-text", "error-json", "execution-denied")
+            return read_result(payload, block.get("toolName"), block.get("toolCallId"), failed=failed)
         case {"toolUse": dict(call)} | {"function_call": dict(call)} | {"functionCall": dict(call)}:
             return _read_call(call)
         case {"toolResult": dict(result)}:

@@ -1,4 +1,4 @@
-"""OpenAI's Responses items and chat messages, and anything else of the form `{role, content}`."""
+"""OpenAI's Responses items, chat messages and Agents SDK items, and anything else of the form `{role, content}`."""
 
 from dataclasses import replace
 
@@ -9,8 +9,8 @@ _SILENT_TYPES = ("reasoning", "item_reference", "compaction", "mcp_list_tools", 
 _HOSTED_TYPES = ("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call")
 _ARGUMENT_KEYS = ("arguments", "input", "action", "code", "queries", "revised_prompt", "operation")
 _RESULT_KEYS = ("error", "output", "outputs", "results")
-# The Agents SDK gives every item this id when its model speaks chat completions.
-_PLACEHOLDER_ID = "__fake_id__"
+# The Agents SDKs, for Python and for JavaScript, give every item such an id when the model speaks chat completions.
+_PLACEHOLDER_IDS = ("__fake_id__", "FAKE_ID")
 
 
 def read(item: Item) -> list[Message] | None:
@@ -20,7 +20,13 @@ def read(item: Item) -> list[Message] | None:
         case {"role": str(role)} if (speaker := kind_of(role)) and item.keys() & {"content", "tool_calls", "refusal"}:
             return _read_message(speaker, item)
         case {"type": str(kind)} if kind.endswith("_output"):
-            return read_result(item.get("output"), None, item.get("call_id"), failed=item.get("status") == "failed")
+            return read_result(item.get("output"), None, _call_id(item), failed=item.get("status") == "failed")
+        case {"type": str(kind)} if kind.endswith("_call_result"):
+            # The SDK for JavaScript gives a single part without a list around it.
+            parts = [output] if isinstance(output := item.get("output"), dict) else output
+            return read_result(parts, item.get("name"), _call_id(item), failed=item.get("status") == "incomplete")
+        case {"type": "program", "code": code}:
+            return [tool_message(Kind.TOOL_CALL, code, "program", _call_id(item))]
         case {"type": str(kind)} if kind.endswith(("_call", "_approval_request")):
             return _read_call(kind, item)
         case {"type": str(kind)} if kind in _SILENT_TYPES:
@@ -29,7 +35,8 @@ def read(item: Item) -> list[Message] | None:
 
 
 def _read_message(speaker: Kind, item: Item) -> list[Message]:
-    messages = read_content(speaker, item.get("content"), None if item.get("id") == _PLACEHOLDER_ID else item.get("id"))
+    message_id = None if item.get("id") in _PLACEHOLDER_IDS else item.get("id")
+    messages = read_content(speaker, item.get("content"), message_id)
     if refusal := item.get("refusal"):
         messages.append(Message(speaker, str(refusal), marker=Marker.REFUSAL))
     if item.get("audio"):
@@ -40,8 +47,12 @@ def _read_message(speaker: Kind, item: Item) -> list[Message]:
     return messages
 
 
+def _call_id(item: Item) -> object:
+    return item.get("call_id") or item.get("callId")
+
+
 def _read_call(kind: str, item: Item) -> list[Message]:
-    tool, call_id = item.get("name") or kind.removesuffix("_call"), item.get("call_id") or item.get("id")
+    tool, call_id = item.get("name") or kind.removesuffix("_call"), _call_id(item) or item.get("id")
     arguments = next((item[key] for key in _ARGUMENT_KEYS if key in item), None)
     call = tool_message(Kind.TOOL_CALL, arguments, tool, call_id)
     if kind == "image_generation_call" and item.get("status") != "failed":
