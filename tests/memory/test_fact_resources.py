@@ -74,6 +74,15 @@ async def test_a_secret_is_refused_when_the_caller_asks(rest, memory):
     assert await contents(rest, memory) == {}
 
 
+async def test_sources_are_stored_only_when_the_caller_asks(rest, memory):
+    said = "2020-01-15T12:00:00Z"
+    source = {"session": "session-stores/chats/sessions/1", "item_id": "1", "quote": "I row.", "event_time": said}
+    body = {"actor_id": "a", "text": "Rows.", "sources": [source]}
+    assert "sources" not in await rest("POST", f"{memory}/facts", body)
+    kept = await rest("POST", f"{memory}/facts", body, keep_sources="true")
+    assert (kept["sources"], kept["stated_time"]) == ([source], said)
+
+
 async def test_a_fact_is_found_only_in_its_own_store(rest, memory):
     name = (await add(rest, memory, "one"))["name"].replace(memory, await rest.memory_store())
     assert await rest.refusal("GET", name) == await rest.refusal("DELETE", name) == MISSING

@@ -28,7 +28,7 @@ async def test_the_error_names_only_the_first_few_and_useless_answers_are_counte
     actors = await crowd(rest, sessions, 7)
     model.script = lambda prompt: ""
     run = await rest.run(pipeline, "FAILED")
-    assert run["error"].startswith("7 actors failed.")
+    assert run["error"].startswith(f"7 actors failed. {', '.join(actors[:5])}: ")
     assert [actor for actor in actors if actor in run["error"]] == actors[:5]
     assert counts(run, "model_calls") == (len(model.prompts),)
 

@@ -318,6 +318,7 @@ class RejectedFact(Record, frozen=True):
     text: str = ""
     reason: str = ""
     sources: list[Source] = []
+    stays: bool = False
 
 
 class Proposal(Record, frozen=True):

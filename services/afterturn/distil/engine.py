@@ -117,4 +117,4 @@ def _rejected_fact(rejected: Rejected) -> RejectedFact:
         for each in rejected.sources
     ]
     text = "" if holds_secret(rejected.text) else rejected.text[:FACT_CHARS]
-    return RejectedFact(text=text, reason=rejected.reason.value, sources=sources)
+    return RejectedFact(text=text, reason=rejected.reason.value, sources=sources, stays=rejected.stays)

@@ -80,7 +80,7 @@ class Editor:
             if not line or line.takes_back:
                 self.rejected.append(Rejected(Rejection.UNKNOWN_FACT))
             elif not self._move(line, move):
-                self.rejected.append(Rejected(Rejection.BAD_MOVE, line.text))
+                self.rejected.append(Rejected(Rejection.BAD_MOVE, line.text, stays=True))
 
     def _allows(self, removal: Removal) -> bool:
         obstacle = removal.obstacle()
@@ -96,7 +96,7 @@ class Editor:
 
     def _reject(self, reason: Rejection, removal: Removal) -> None:
         cited = removal.by.sources if removal.by.is_new else ()
-        self.rejected.append(Rejected(reason, removal.line.text, tuple(cited)))
+        self.rejected.append(Rejected(reason, removal.line.text, tuple(cited), stays=True))
 
     def _merge(self, removals: Sequence[Removal]) -> None:
         new = (removal for removal in removals if removal.line.is_new and not removal.line.has_ended)

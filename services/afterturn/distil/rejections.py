@@ -35,3 +35,5 @@ class Rejected:
     text: str = ""
     """The proposed fact, or the one that a refused change would have removed or moved."""
     sources: Sequence[LedgerSource] = ()
+    stays: bool = False
+    """Whether it is the second kind."""

@@ -1,6 +1,7 @@
 """Stores exported facts as they were: with their ids, sources and times."""
 
 from collections import Counter, defaultdict, deque
+from datetime import datetime
 from uuid import uuid4
 
 from afterturn.errors import InvalidArgument
@@ -75,6 +76,20 @@ def _put(revision: Revision, entry: Entry, given: list[Fact], taken: set[str]) -
     revision.put(entry, named)
 
 
+def sources_of(given: MemoryFact, default_time: datetime) -> tuple[Source, ...]:
+    return tuple(
+        Source(
+            source.session,
+            source.item_id,
+            source.quote,
+            optional_time(source, "event_time") or default_time,
+            imported_fingerprint(source.session, source.item_id, source.quote),
+            source.role,
+        )
+        for source in given.sources
+    )
+
+
 def _fact(actor: LockedActor, index: int, given: MemoryFact) -> Fact:
     state = State(MemoryFact.State.Name(given.state or MemoryFact.CURRENT))
     fact_id, entry_id, successor_id = (
@@ -85,24 +100,13 @@ def _fact(actor: LockedActor, index: int, given: MemoryFact) -> Fact:
     written, end_time = optional_time(given, "stated_time"), optional_time(given, "end_time")
     if state is not State.CURRENT and not (fact_id and given.path and written and end_time):
         raise InvalidArgument(f"facts[{index}] is {state}, so it needs a name, a path, a stated_time and an end_time.")
-    sources = (
-        Source(
-            source.session,
-            source.item_id,
-            source.quote,
-            optional_time(source, "event_time") or written or actor.now,
-            imported_fingerprint(source.session, source.item_id, source.quote),
-            source.role,
-        )
-        for source in given.sources
-    )
     return Fact(
         id=fact_id or new_fact_id(),
         text=given.text,
         entry_id=entry_id,
         path=given.path,
         state=state,
-        sources=tuple(sources),
+        sources=sources_of(given, written or actor.now),
         write_time=written or actor.now,
         expire_time=optional_time(given, "expire_time"),
         end_time=end_time,

@@ -1,6 +1,7 @@
 """Ends a run, from whichever process learns that it is over."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 
 from prometheus_client import Counter
@@ -32,7 +33,10 @@ async def finish_run(db: Database, run: Run, notices: Sequence[str] = ()) -> Non
         await end_run(db, run, "SUCCEEDED", notices=notices)
         return
     total = failures[0]["total"]
-    causes = "\n".join(f"{failure['actor_id']}: {failure['error']}" for failure in failures)
+    by_cause: defaultdict[str, list[str]] = defaultdict(list)
+    for failure in failures:
+        by_cause[failure["error"]].append(failure["actor_id"])
+    causes = "\n".join(f"{', '.join(actor_ids)}: {cause}" for cause, actor_ids in by_cause.items())
     await end_run(db, run, "FAILED", f"{total:,} {'actor' if total == 1 else 'actors'} failed. {causes}", notices)
 
 

@@ -287,7 +287,7 @@ class MemoryFact(_message.Message):
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactSource]:
         """Where it was said, in the order found. Empty for what only an agent wrote. Only
-        pipelines and ImportFacts set it.
+        pipelines, ImportFacts and CreateFact with `keep_sources` set it.
         """
 
     @_builtins.property
@@ -380,10 +380,13 @@ class RejectedFact(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     SOURCES_FIELD_NUMBER: _builtins.int
+    STAYS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """What was proposed. Unset if it held a secret."""
     reason: _builtins.str
     """Why it was refused."""
+    stays: _builtins.bool
+    """Whether the fact itself stays in memory, and what was refused is its removal or move."""
     @_builtins.property
     def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___FactSource]:
         """The sentences that it cited."""
@@ -394,10 +397,11 @@ class RejectedFact(_message.Message):
         text: _builtins.str = ...,
         reason: _builtins.str = ...,
         sources: _abc.Iterable[Global___FactSource] | None = ...,
+        stays: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "sources", b"sources", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "sources", b"sources", "stays", b"stays", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1368,12 +1372,15 @@ class CreateFactRequest(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     FACT_FIELD_NUMBER: _builtins.int
     REFUSE_SECRETS_FIELD_NUMBER: _builtins.int
+    KEEP_SOURCES_FIELD_NUMBER: _builtins.int
     parent: _builtins.str
     """`memory-stores/{store}`."""
     refuse_secrets: _builtins.bool
     """INVALID_ARGUMENT if the text seems to hold a password, key or card number. For text
     that a model chose.
     """
+    keep_sources: _builtins.bool
+    """Store the fact's `sources` too, as when a person keeps a fact that a run rejected."""
     @_builtins.property
     def fact(self) -> Global___MemoryFact:
         """Its `actor_id` and `text`, and optionally `path`, `expire_time` and `standing`."""
@@ -1384,10 +1391,11 @@ class CreateFactRequest(_message.Message):
         parent: _builtins.str = ...,
         fact: Global___MemoryFact | None = ...,
         refuse_secrets: _builtins.bool = ...,
+        keep_sources: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "parent", b"parent", "refuse_secrets", b"refuse_secrets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "keep_sources", b"keep_sources", "parent", b"parent", "refuse_secrets", b"refuse_secrets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

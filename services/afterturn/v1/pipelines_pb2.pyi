@@ -280,8 +280,8 @@ class PipelineRun(_message.Message):
     state: Global___PipelineRun.State.ValueType
     """The state of its phase."""
     error: _builtins.str
-    """Why it failed, with the first few actors that did, one a line, and what to do next. It
-    stays through a later apply or revert, whose own error follows on a new line.
+    """Why it failed, with the first few actors that did, one cause a line, and what to do next.
+    It stays through a later apply or revert, whose own error follows on a new line.
     """
     model: _builtins.str
     """The model that it uses."""

@@ -78,7 +78,10 @@ class FactHandlers:
             entry = entry or Entry.new(
                 str(uuid4()), pb.ManagedMemoryEntry(actor_id=actor.actor_id, path=path), actor.now
             )
-            await writes.write(actor, revision, partial(_append, revision, entry, text, given), len(text))
+            settings = _settings(given)
+            if request.keep_sources:
+                settings["sources"] = importing.sources_of(given, actor.now)
+            await writes.write(actor, revision, partial(_append, revision, entry, text, settings), len(text))
             return await _read_back(actor, revision.lines[entry.entry_id][-1].fact_id or "")
 
     async def GetFact(self, request: pb.GetFactRequest, call: Call) -> pb.MemoryFact:
@@ -137,12 +140,12 @@ def _settings(given: pb.MemoryFact) -> dict[str, Any]:
     return {"expire_time": optional_time(given, "expire_time"), "standing": standing}
 
 
-def _append(revision: Revision, entry: Entry, text: str, given: pb.MemoryFact) -> None:
+def _append(revision: Revision, entry: Entry, text: str, settings: dict[str, Any]) -> None:
     revision.put(entry.revised(revision.now, content=entry.content_followed_by(text)))
     last = revision.lines[entry.entry_id][-1]
     if last.text != text or not last.fact_id:
         raise FailedPrecondition(f"{entry.path} ends inside a fenced block. Close that, or give another path.")
-    revision.set_fact(revision.facts[last.fact_id].but(**_settings(given)))
+    revision.set_fact(revision.facts[last.fact_id].but(**settings))
 
 
 def _update(revision: Revision, fact_id: str, text: str | None, settings: dict[str, Any]) -> None:
