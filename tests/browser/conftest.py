@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.support.api import user
 from tests.support.scripted_model import keep_everything, scripted_model
 from tests.support.stack import create_database, running
 
@@ -32,26 +33,37 @@ async def stack(postgres, endpoint):
         yield shared
 
 
+@pytest.fixture
+async def pipeline(rest, sessions, memory, model):
+    await rest.session(sessions, "ada", user("I keep bees."))
+    await rest.session(sessions, "bo", user("I teach chemistry."))
+    return await rest.pipeline(sessions, memory)
+
+
 @pytest.fixture(scope="session")
-async def browser():
+async def window(stack):
+    """One for all tests, since opening it costs more than most of them. The console keeps nothing beyond a tab."""
     chromium = shutil.which("chromium")
     assert chromium, "These tests need `chromium` on PATH. On Debian: apt-get install chromium"
     async with async_playwright() as playwright:
         # Chromium's sandbox refuses to run as root.
-        yield await playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0, args=["--disable-background-networking"]
+        browser = await playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.geteuid() != 0, args=["--disable-gpu"]
         )
+        context = await browser.new_context(base_url=stack.url, locale="en-US")
+        # The window closes with its last tab.
+        await context.new_page()
+        yield context
 
 
 @pytest.fixture
-async def page(browser, stack):
-    """Fails its test on a script error, a breach of the security policy, or a request to another server."""
+async def page(window):
+    """Fails its test on a script error or a breach of the security policy, such as a request to another server."""
     faults = []
-    async with await browser.new_context(base_url=stack.url, locale="en-US") as context:
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda request: request.url.startswith(f"{stack.url}/") or faults.append(request.url))
-        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        yield await context.new_page()
+    async with await window.new_page() as tab:
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield tab
     assert not faults
 
 

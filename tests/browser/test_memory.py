@@ -19,15 +19,21 @@ async def source(rest, sessions, memory, model):
     return session
 
 
-async def test_clicking_a_fact_opens_the_conversation_at_its_sentence(page, visit, memory, source):
+async def test_clicking_a_fact_opens_the_conversation_at_its_sentence_whatever_goes_above_it(
+    page, visit, rest, memory, source
+):
     await visit(memory)
     await page.get_by_role("link", name="ada").click()
     await page.get_by_role("link", name=FACT).click()
 
-    for _ in ("arrival", "reload"):
-        await expect(page.locator("mark")).to_have_text(FACT)
-        await expect(page.locator(".turn.user mark")).to_be_in_viewport()
-        await page.reload()
+    await expect(page.locator(".turn.user mark")).to_have_text(FACT)
+    await expect(page.locator("mark")).to_be_in_viewport()
+
+    [entry] = await rest.entries(memory, "ada")
+    await rest("PATCH", entry["name"], {"content": entry["content"].partition("Ghent.\n")[2]})
+    await page.reload()
+    await expect(page.locator(".turn.user mark")).to_have_text(FACT)
+    await expect(page.locator("mark")).to_be_in_viewport()
     assert "bees" not in page.url
 
 

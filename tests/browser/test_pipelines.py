@@ -1,17 +1,10 @@
-import asyncio
+import re
 
-import pytest
 from playwright.async_api import expect
 
+from tests.pipelines.scripts import Gate, start
 from tests.support.api import user
 from tests.support.scripted_model import Refusal, keep_everything
-
-
-@pytest.fixture
-async def pipeline(rest, sessions, memory, model):
-    await rest.session(sessions, "ada", user("I keep bees."))
-    await rest.session(sessions, "bo", user("I teach chemistry."))
-    return await rest.pipeline(sessions, memory)
 
 
 async def test_a_pipeline_is_created_edited_and_deleted(page, visit, press, rest, sessions, memory):
@@ -21,22 +14,26 @@ async def test_a_pipeline_is_created_edited_and_deleted(page, visit, press, rest
     await page.get_by_label("Memory store").select_option(memory)
     await page.get_by_label("Display name").fill("Nightly")
     await page.get_by_label("Budget per run").fill("5000")
-    await page.get_by_label("Trigger").select_option(label="Scheduled")
     await page.get_by_label("Schedule").fill("at night")
     await press("Create")
-    await expect(page.get_by_role("alert")).to_contain_text("five-field cron expression")
+    await expect(page.get_by_role("alert")).to_contain_text("needs the trigger “Scheduled”")
+    await page.get_by_label("Trigger").select_option(label="Scheduled")
+    await press("Create")
+    await expect(page.get_by_role("alert")).to_have_text(re.compile("^Schedule must be a five-field cron"))
+    await expect(page.get_by_label("Schedule")).to_be_focused()
     await page.get_by_label("Schedule").fill("30 2 * * *")
     await press("Create")
     await expect(page.get_by_text("No runs yet")).to_be_visible()
 
     await press("Edit")
     await page.get_by_label("Instructions").fill("Keep only hobbies.")
-    await page.get_by_label("Schedule").clear()
+    await page.get_by_label("Trigger").select_option(label="Manual")
     await press("Save")
     await expect(page.locator("main")).to_contain_text("Keep only hobbies.")
+    await expect(page.locator("main")).not_to_contain_text("Schedule")
     name = page.url.partition("/console/")[2]
-    policy = {"instructions": "Keep only hobbies.", "trigger": "SCHEDULED", "max_tokens_per_run": "5000"}
-    assert (await rest("GET", name))["dreamer_policy"] == policy
+    policy = {"instructions": "Keep only hobbies.", "trigger": "MANUAL_ONLY", "max_tokens_per_run": "5000"}
+    assert (await rest("GET", name))["dreamer_policy"] == policy | {"schedule": "30 2 * * *"}
 
     await press("Delete")
     await press("Delete", page.get_by_role("dialog"))
@@ -44,54 +41,77 @@ async def test_a_pipeline_is_created_edited_and_deleted(page, visit, press, rest
     await rest.refusal("GET", name)
 
 
-async def test_a_dry_run_shows_a_diff_and_is_applied_and_undone(page, visit, press, rest, memory, pipeline):
+async def test_an_edit_is_merged_with_a_newer_one_and_leaves_other_settings(page, visit, press, rest, sessions, memory):
+    policy = {"trigger": "ALWAYS_ON", "quiet_period": "90s", "remember_assistant": True, "instructions": "Be brief."}
+    pipeline = await rest.pipeline(sessions, memory, **policy)
     await visit(pipeline)
+    await press("Edit")
+    await page.get_by_label("Instructions").fill("Be brief.\nKeep hobbies.")
+    await rest("PATCH", pipeline, {"dreamer_policy": {"model": "builtin"}}, update_mask="dreamer_policy.model")
 
-    await press("Dry run")
-    await expect(page.locator("ins")).to_contain_text(["I keep bees.", "I teach chemistry."])
+    await press("Save")
+    await expect(page.locator("form ins")).to_have_text("builtin")
+    await page.get_by_label("Time zone").fill("Mars")
+    await press("Save")
+    await expect(page.get_by_role("alert")).to_have_text(re.compile("^Time zone must"))
+    await page.get_by_label("Time zone").clear()
+    await press("Save")
+
+    await expect(page.locator("main")).to_contain_text("Keep hobbies.")
+    merged = policy | {"instructions": "Be brief.\nKeep hobbies.", "model": "builtin"}
+    assert (await rest("GET", pipeline))["dreamer_policy"] == merged
+
+
+async def test_deleting_during_a_run_warns_and_cancels_first(page, visit, press, rest, memory, model, pipeline):
+    model.script = gate = Gate()
+    await visit(pipeline)
+    await press("Delete")
+    dialog = page.get_by_role("dialog")
+    await expect(dialog).to_be_visible()
+    await start(rest, pipeline)
+    await gate.holds(2)
+
+    await press("Delete", dialog)
+    await expect(dialog).to_contain_text("is in progress")
+    await expect(dialog.get_by_label("Cancel it first")).to_be_checked()
+    await press("Delete", dialog)
+
+    await expect(page.locator("#toast")).to_contain_text("was deleted")
+    await gate.holds(0)
     assert not await rest.entries(memory, "ada")
 
-    await press("Apply")
-    await expect(page.get_by_role("status")).to_contain_text("Applied")
-    assert await rest.memory_text(memory, "ada") == "I keep bees."
 
-    await press("Undo")
-    await expect(page.get_by_role("status")).to_contain_text("Undone")
-    assert not await rest.entries(memory, "ada")
+async def test_the_list_shows_a_failing_pipeline_until_it_recovers(page, visit, rest, model):
+    _, owner = await rest.principal()
+    sessions = await owner.session_store()
+    await owner.session(sessions, "ada", user("I keep bees."))
+    pipeline = await owner.pipeline(sessions, await owner.memory_store())
+    model.script = lambda prompt: Refusal(400)
+    await owner.run(pipeline, "FAILED")
+    await visit("memory-pipelines", token=owner.token)
+    await expect(page.locator("tbody tr")).to_have_text(re.compile("FailingRun .* 1 actor failed.*400"))
 
-
-async def test_a_run_shows_live_progress_its_tokens_and_each_actors_error(page, visit, press, model, pipeline):
-    release = asyncio.Event()
-
-    async def fail_one_later(prompt):
-        if "chemistry" not in prompt.text:
-            return keep_everything(prompt)
-        await release.wait()
-        return Refusal(400)
-
-    model.script = fail_one_later
-    await visit(pipeline)
-    await press("Run")
-    await expect(page.locator(".figures dd")).to_have_text(["1 of 2", "1", "1", "110"])
-    await expect(page.get_by_role("progressbar")).to_have_attribute("value", "1")
-
-    release.set()
-    await expect(page.get_by_role("status")).to_have_text("Failed")
-    await page.get_by_role("link", name="With errors").click()
-    await expect(page.get_by_role("article").get_by_role("heading")).to_have_text(["bo"])
-    await expect(page.get_by_role("article")).to_contain_text("400")
+    model.script = keep_everything
+    await owner.run(pipeline)
+    await page.reload()
+    await expect(page.locator("tbody .badge")).to_have_text(["Succeeded"])
 
 
-async def test_a_run_started_elsewhere_appears_and_is_cancelled(page, visit, press, rest, model, pipeline):
-    model.script = lambda prompt: asyncio.Event().wait()
-    await visit(pipeline)
-    await expect(page.get_by_text("No runs yet")).to_be_visible()
-    run = await rest("POST", f"{pipeline}/run")
+async def test_a_creator_left_with_read_is_offered_nothing_that_would_fail(page, visit, rest, sessions, memory, model):
+    principal, owner = await rest.principal()
+    await rest.grant(sessions, principal, "READ")
+    await rest.grant(memory, principal, "WRITE")
+    await rest.session(sessions, "ada", user("I keep bees."))
+    pipeline = await owner.pipeline(sessions, memory)
+    run = await owner.run(pipeline)
+    await rest("POST", f"{memory}/permissions:revoke", {"principal": principal})
+    await rest.grant(memory, principal, "READ")
 
-    await press("Run")
-    await expect(page.get_by_role("alert")).to_contain_text(f"{run['name']} is in progress")
-    await page.get_by_role("table").get_by_role("link").click()
-    await press("Cancel")
-
-    await expect(page.get_by_role("status")).to_have_text("Cancelled")
-    assert (await rest("GET", run["name"]))["state"] == "CANCELLED"
+    for name, shown, buttons in [
+        (run["name"], "you may no longer write", []),
+        (pipeline, "you may no longer write", ["Edit", "Delete"]),
+        ("memory-pipelines", "needs a memory store that you may write", []),
+    ]:
+        await visit(name, token=owner.token)
+        await expect(page.locator("main")).to_contain_text(shown)
+        await expect(page.locator("main button")).to_have_text(buttons)

@@ -21,9 +21,9 @@ async def test_a_token_signs_in_for_one_tab_and_a_wrong_one_shows_the_servers_me
     await page.reload()
     await expect(page.get_by_role("link", name=sessions.split("/")[1])).to_be_visible()
 
-    other_tab = await page.context.new_page()
-    await other_tab.goto(page.url)
-    await expect(other_tab.get_by_label("Token")).to_be_visible()
+    async with await page.context.new_page() as other_tab:
+        await other_tab.goto(page.url)
+        await expect(other_tab.get_by_label("Token")).to_be_visible()
 
     await press("Sign out")
     await expect(page.get_by_label("Token")).to_be_visible()

@@ -1,4 +1,3 @@
-import base64
 import json
 
 import pytest
@@ -6,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, message_to_dict
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from afterturn.transcripts import Kind, read_item
+from tests.support.databricks_saver import channel
 
 SAID = "I keep bees."
 TEXT = {"type": "text", "text": SAID}
@@ -20,12 +19,6 @@ def read(item):
 
 def claude(content, **flags):
     return {"type": "user", "uuid": "u", "message": {"role": "user", "content": content}, **flags}
-
-
-def channel(messages):
-    kind, data = JsonPlusSerializer().dumps_typed(messages)
-    value = {"type": kind, "data": base64.b64encode(data).decode()}
-    return {"event_type": "channel_data", "channel": "messages", "value": value}
 
 
 @pytest.mark.parametrize(

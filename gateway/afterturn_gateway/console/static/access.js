@@ -17,9 +17,12 @@ export async function permissionOn(name) {
 
 export const canWrite = async (name) => (await permissionOn(name)) === "WRITE";
 
-/** Every store of one of the `STORE_KINDS`, each with the caller's `permission`. */
-export async function storesWithPermissions({ collection, key }, caller) {
+/** The stores, each with the caller's `permission`. */
+export function withPermissions(stores, caller) {
   const permission = (store) => (store.creator_user_id === caller.name ? "WRITE" : permissionOn(store.name));
-  const stores = await listAll(collection, key);
   return Promise.all(stores.map(async (store) => ({ ...store, permission: await permission(store) })));
 }
+
+/** Every store of one of the `STORE_KINDS`. */
+export const storesWithPermissions = async ({ collection, key }, caller) =>
+  withPermissions(await listAll(collection, key), caller);

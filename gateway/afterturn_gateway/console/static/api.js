@@ -1,5 +1,7 @@
 // Calls the public REST API with the visitor's token, which lasts as long as the browser tab.
 
+import { forPeople } from "./wording.js";
+
 const TOKEN_KEY = "afterturn.token";
 
 export const token = {
@@ -20,13 +22,6 @@ export function queryString(query) {
   const given = Object.entries(query).filter(([, value]) => value || value === 0);
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
-
-/** The server's advice is for programs, and this much of it would send a person the wrong way. */
-const forPeople = (message) =>
-  message
-    .replace(/Create it, or check the id\.?/, "It may have been deleted.")
-    .replace(/Revert memory-stores\/[\w-]+\/changes\//, "Undo change ")
-    .replace(/^etag is stale.*/, "Someone has changed this since the page was loaded. Reload it, then try again.");
 
 /** Resolves to the answer's text. A refusal throws an Error with the server's message, `status` and `code`. */
 async function send(method, path, query, body) {

@@ -3,6 +3,7 @@
 import { storesWithPermissions } from "./access.js";
 import { idOf, invoke, list } from "./api.js";
 import { address, go } from "./navigation.js";
+import { indexingNote } from "./sessions/search.js";
 import { STORE_KINDS } from "./stores.js";
 import { link, select, submitButton } from "./ui/controls.js";
 import { copyable } from "./ui/copyable.js";
@@ -10,8 +11,7 @@ import { h } from "./ui/dom.js";
 import { badge, errorNote, note } from "./ui/feedback.js";
 import { field, fieldError, form } from "./ui/form.js";
 import { count, time } from "./ui/format.js";
-import { oneTabStop } from "./ui/keyboard.js";
-import { empty, page, section } from "./ui/layout.js";
+import { empty, linkedList, page, section } from "./ui/layout.js";
 
 const TITLE = "What will my agent see?";
 const NONE = "none";
@@ -85,12 +85,9 @@ async function answer({ actor, question, max_tokens }, stores) {
   const { failure, text, pieces = [], pending_items: pending } = context;
   if (failure) return errorNote(failure.message);
   return [
-    pending > 0 && note(`Still indexing ${count(pending, "item")}, so more may come. Ask again in a moment.`),
+    indexingNote(pending),
     pieces.length
-      ? [
-          section(count(pieces.length, "piece"), oneTabStop(h("ol", { class: "card facts" }, pieces.map(pieceRow)))),
-          copyable("The exact text", text),
-        ]
+      ? [section(count(pieces.length, "piece"), linkedList(pieces.map(pieceRow))), copyable("The exact text", text)]
       : empty("Your agent gets nothing", "Nothing held under this actor's id bears on the question."),
   ];
 }
@@ -98,10 +95,5 @@ async function answer({ actor, question, max_tokens }, stores) {
 function pieceRow({ fact, role, standing, text, time: said, sources: [source] = [] }) {
   const href = fact ? address(fact) : address(source.session, { item: source.item_id });
   const kind = fact ? badge(standing ? "Standing fact" : "Fact", "busy") : badge(`The ${role} said`);
-  return h(
-    "li",
-    {},
-    h("a", { class: "fact text", href, dir: "auto" }, text),
-    h("small", { class: "title" }, kind, said && time(said)),
-  );
+  return { text, href, about: [kind, said && time(said)] };
 }

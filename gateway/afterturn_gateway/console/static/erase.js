@@ -1,6 +1,7 @@
 // The one place that erases an actor. It first shows what each store holds, so that a mistyped id erases nothing.
 
 import { storesWithPermissions } from "./access.js";
+import { listActors } from "./actors.js";
 import { idOf, invoke, list } from "./api.js";
 import { address, go, refresh } from "./navigation.js";
 import { STORE_KINDS } from "./stores.js";
@@ -70,8 +71,8 @@ async function heldIn({ name }, actor) {
 }
 
 async function noSuchActor(actor, stores) {
-  const query = { id_contains: actor.trim() || actor, page_size: SIMILAR_IDS };
-  const pages = await Promise.all(stores.map((store) => list(`${store.name}/actors`, "actors", query)));
+  const part = actor.trim() || actor;
+  const pages = await Promise.all(stores.map((store) => listActors(store.name, part, { page_size: SIMILAR_IDS })));
   const ids = [...new Set(pages.flatMap(({ items }) => items.map((each) => each.actor_id)))].slice(0, SIMILAR_IDS);
   const similar = ids.map((id, place) => [place ? ", " : "Similar ids: ", link(visibleId(id), "erase", { actor: id })]);
   const advice = `No store that you may read holds anything under the id “${visibleId(actor)}”.`;

@@ -23,15 +23,19 @@ const GONE = new Map([
 
 export async function failurePage(error, { name, query }) {
   const retry = button("Try again", refresh);
-  if (![403, 404].includes(error.status))
-    return page({ title: "This page did not load" }, errorNote(error.message), h("div", {}, retry));
+  if (![403, 404].includes(error.status)) {
+    // An address that was cut short, or a page of a list that has changed, fails every time.
+    const isBadQuery = error.status === 400 && Object.keys(query).length > 0;
+    const way = isBadQuery ? link("Open the page afresh", name) : retry;
+    return page({ title: "This page did not load" }, errorNote(error.message), h("div", {}, way));
+  }
 
   const [collection, id, kind] = name.split("/");
   const area = AREAS.get(collection);
   const parent = area && id && (await get(rootOf(name)).catch(() => undefined));
   const isDenied = error.status === 403;
   const ways = [
-    kind === "sessions" && wayBackToMemory(query),
+    kind === "sessions" && query.fact?.startsWith("memory-stores/") && link("The fact that cites it", query.fact),
     !isDenied && parent && waysWithin(parent, name),
     area && id && link(area.all, collection),
     link("Overview", ""),
@@ -48,11 +52,6 @@ export async function failurePage(error, { name, query }) {
 function denial(error, collection, store) {
   if (!store || !collection.endsWith("stores")) return error.message;
   return `You may not read ${idOf(store.name)}. Its creator, ${store.creator_user_id}, or an admin can grant you READ.`;
-}
-
-function wayBackToMemory({ entry, fact }) {
-  if (entry) return link("The entry that cites it", entry);
-  return fact && link("The fact that cites it", fact);
 }
 
 function waysWithin(parent, name) {

@@ -1,12 +1,13 @@
 // Lists and creates stores of both kinds.
 
+import { withPermissions } from "./access.js";
 import { idOf, list, post } from "./api.js";
 import { address, go } from "./navigation.js";
 import { button, link } from "./ui/controls.js";
 import { openDialog } from "./ui/dialog.js";
 import { h } from "./ui/dom.js";
 import { field, fieldError } from "./ui/form.js";
-import { time, visibleId } from "./ui/format.js";
+import { sentenceCase, time, visibleId } from "./ui/format.js";
 import { empty, page, pager, table } from "./ui/layout.js";
 
 export const STORE_KINDS = {
@@ -28,9 +29,14 @@ export const STORE_KINDS = {
   },
 };
 
-export async function storesPage({ name, query }) {
+export async function listStores({ collection, key }, caller, query) {
+  const { items, next } = await list(collection, key, query);
+  return { items: await withPermissions(items, caller), next };
+}
+
+export async function storesPage({ name, query, caller }) {
   const kind = STORE_KINDS[name];
-  const { items, next } = await list(name, kind.key, { page_token: query.page });
+  const { items, next } = await listStores(kind, caller, { page_token: query.page });
   const actions = items.length > 0 && newStoreButton(kind);
   return page({ title: kind.title, about: kind.about, actions }, storeTable(kind, items), pager(next));
 }
@@ -41,6 +47,7 @@ export function storeTable(kind, stores) {
   return table(stores, {
     Store: (store) => link(idOf(store.name), store.name),
     Description: storeDescription,
+    "Your access": (store) => sentenceCase(store.permission ?? "NONE"),
     Creator: (store) => store.creator_user_id,
     Created: (store) => time(store.create_time),
   });

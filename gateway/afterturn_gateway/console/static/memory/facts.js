@@ -47,7 +47,7 @@ function factRow(fact, isTarget) {
     sources.length
       ? h("a", { class: "fact text", href: sourceAddress(fact, sources[0]), dir: "auto" }, text)
       : factText(fact),
-    h("span", { class: "story-link" }, link("Story", fact.name)),
+    h("span", { class: "beside-fact" }, link("Story", fact.name)),
     citations,
     others.length > 0 && h("details", {}, h("summary", {}, `${others.length} more`), others),
     expiry && h("small", {}, "Expires ", time(expiry)),

@@ -1,7 +1,7 @@
 // A memory store's actors.
 
-import { actorLookup } from "../actors.js";
-import { get, list, rootOf } from "../api.js";
+import { exactActorLink, idFinder, listActors } from "../actors.js";
+import { get, rootOf } from "../api.js";
 import { firstWrite } from "../snippets.js";
 import { storeDescription } from "../stores.js";
 import { link } from "../ui/controls.js";
@@ -12,20 +12,24 @@ import { memoryFrame } from "./frame.js";
 
 export async function memoryStorePage({ name, query }) {
   if (query.actor) return actorPage(rootOf(name), query);
-  const [store, { items, next }] = await Promise.all([
+  const { find } = query;
+  const [store, found] = await Promise.all([
     get(rootOf(name)),
-    list(`${rootOf(name)}/actors`, "actors", { page_token: query.page }),
+    listActors(rootOf(name), find, { page_token: query.page }),
   ]);
   const frame = { store: store.name, tab: "Actors", about: storeDescription(store) };
-  if (!items.length) {
+  if (!found.items.length && !find) {
     const advice = "Run a pipeline to distil conversations into this store, or let an agent write entries.";
     const nothing = empty("No memory yet", advice, link("Go to pipelines", "memory-pipelines"));
     return memoryFrame(frame, nothing, await firstWrite(store.name));
   }
-  const actors = table(items, {
+  const finder = idFinder(store.name, "Part of an actor's id", find);
+  if (!found.items.length)
+    return memoryFrame(frame, finder, empty("No actor's id holds this text", "Try a shorter part."));
+  const actors = table(found.items, {
     Actor: (actor) => link(visibleId(actor.actor_id), store.name, { actor: actor.actor_id }),
     Entries: (actor) => number(actor.entry_count),
     "Last written": (actor) => time(actor.update_time),
   });
-  return memoryFrame(frame, actorLookup(store.name), actors, pager(next));
+  return memoryFrame(frame, finder, exactActorLink(store.name, find, found), actors, pager(found.next));
 }

@@ -5,8 +5,7 @@ import { address, go } from "../navigation.js";
 import { link, lookup } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { time } from "../ui/format.js";
-import { oneTabStop } from "../ui/keyboard.js";
-import { empty, pager } from "../ui/layout.js";
+import { empty, linkedList, pager } from "../ui/layout.js";
 import { factBadge } from "./fact.js";
 import { memoryFrame } from "./frame.js";
 import { memoryStorePage } from "./store.js";
@@ -28,9 +27,7 @@ export async function timelinePage(request) {
     { store: rootOf(name), actor, tab: "Timeline" },
     lookup("As of", field, "View as of this date", (day) => go(address(name, { actor, as_of: day }))),
     h("p", { class: "muted" }, about),
-    items.length
-      ? oneTabStop(h("ol", { class: "card facts" }, items.map(factRow)))
-      : empty("No facts", "Deleted facts are only in the history."),
+    items.length ? linkedList(items.map(factRow)) : empty("No facts", "Deleted facts are only in the history."),
     pager(next),
   );
 }
@@ -38,10 +35,5 @@ export async function timelinePage(request) {
 function factRow(fact) {
   const text = fact.text.length > SHOWN_CHARACTERS ? `${fact.text.slice(0, SHOWN_CHARACTERS)}…` : fact.text;
   const period = h("span", {}, "From ", time(fact.stated_time), fact.end_time && [" to ", time(fact.end_time)]);
-  return h(
-    "li",
-    {},
-    h("a", { class: "fact text", href: address(fact.name), dir: "auto" }, text),
-    h("small", { class: "title" }, factBadge(fact), period, fact.path),
-  );
+  return { text, href: address(fact.name), about: [factBadge(fact), period, fact.path] };
 }

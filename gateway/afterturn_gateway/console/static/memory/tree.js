@@ -3,6 +3,7 @@
 import { idOf } from "../api.js";
 import { address } from "../navigation.js";
 import { h } from "../ui/dom.js";
+import { visibleId } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { oneTabStop } from "../ui/keyboard.js";
 
@@ -38,7 +39,7 @@ export function entryTree(entries, current) {
       title: entry.path,
       "aria-current": entry.name === current && "page",
     };
-    const scope = entry.session_id && h("small", {}, entry.session_id);
+    const scope = entry.session_id && h("small", {}, visibleId(entry.session_id));
     return h("li", {}, h("a", attributes, icon(entry.pinned ? "pin" : "file"), h("span", {}, idOf(entry.path)), scope));
   }
 

@@ -16,26 +16,28 @@ export const undoButton = (change) => button("Undo", () => confirmRevert(change,
 export const redoButton = (reversal, style) =>
   button("Redo", () => confirmRevert(reversal, "Redo", reversal.reverts), style);
 
+/** What a change did to one entry, with that entry as it is now. */
+export const withCurrent = async (edit) => ({
+  ...edit,
+  current: edit.after && (await get(edit.after.name).catch(unlessUnavailable)),
+});
+
 async function confirmRevert(change, verb, subject) {
   const { entries = [] } = change;
-  const withCurrent = async (edit) => ({
-    ...edit,
-    current: edit.after && (await get(edit.after.name).catch(unlessUnavailable)),
-  });
   const edits = await Promise.all(entries.map(withCurrent));
   const pinned = edits.filter(({ current }) => current?.pinned);
   const reach = count(edits.length, "entry", "entries");
   confirmLoss({
     title: `${verb} change ${idOf(subject)}?`,
     intro: `This changes ${reach}. Lines marked − go, and lines marked + come back. Later lines stay.`,
-    losses: [...new Set([...pinned, ...edits])].map(effect),
+    losses: [...new Set([...pinned, ...edits])].map(effectOfUndo),
     warning: pinned.length > 0 && `It changes ${count(pinned.length, "pinned entry", "pinned entries")} too.`,
     verb,
     act: () => revert(change, verb),
   });
 }
 
-function effect({ path, before, after, current }) {
+export function effectOfUndo({ path, before, after, current }) {
   const isUntouchedSince = current && current.content === after.content;
   const labels = [
     current?.pinned && badge("Pinned", "warning"),

@@ -1,58 +1,92 @@
-// One run, live: its progress, what it did for each actor, and cancelling, applying or undoing it.
+// One run, live: its progress, and what it did for each actor.
 
-import { get, idOf, invoke, list, rootOf } from "../api.js";
-import { address, refresh } from "../navigation.js";
-import { button, link } from "../ui/controls.js";
+import { permissionOn } from "../access.js";
+import { get, idOf, list, rootOf } from "../api.js";
+import { address } from "../navigation.js";
+import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { errorNote, note } from "../ui/feedback.js";
+import { note } from "../ui/feedback.js";
 import { number, time } from "../ui/format.js";
 import { page, properties, section, tabs } from "../ui/layout.js";
 import { poll, region } from "../ui/live.js";
-import { resultList } from "./results.js";
-import { actorProgress, actorsDone, entryCounts, isPreview, runBadges, tokensUsed } from "./status.js";
+import { forPeople } from "../wording.js";
+import { obstacleTo } from "./pipeline.js";
+import { resultList, resultReader } from "./results.js";
+import { actionButtons, possibleActions } from "./run-actions.js";
+import {
+  actorProgress,
+  actorsEnded,
+  entriesChanged,
+  entryCaveat,
+  entryCounts,
+  errorList,
+  isPreview,
+  runBadges,
+  tokensUsed,
+} from "./status.js";
 
-export async function runPage({ name, query, signal }) {
+// These lead to the few actors that went wrong among thousands.
+const FILTERS = {
+  FAILED: { label: "With errors", query: { state: "FAILED" }, count: (stats) => stats.actors_failed },
+  CONFLICT: { label: "With conflicts", query: { state: "CONFLICT" }, count: (stats) => stats.actors_failed },
+  DEFERRED: { label: "Not reached", query: { state: "DEFERRED" }, count: (stats) => stats.actors_deferred },
+  REJECTED: {
+    label: "With rejections",
+    query: { with_rejections: true },
+    count: (stats) => stats.facts_rejected + stats.items_refused,
+  },
+};
+
+export async function runPage({ name, query, caller, signal }) {
   const pipeline = await get(rootOf(name));
+  const store = pipeline.memory_store;
+  const [permission, obstacle] = await Promise.all([permissionOn(store), obstacleTo(pipeline, caller)]);
+  const filter = FILTERS[query.state];
+  const readResults = resultReader(name, store, { ...filter?.query, page_token: query.page });
   const status = region(runBadges);
-  const actions = region((run) => actionButtons(name, run));
+  const actions = region((verbs) => actionButtons(name, verbs));
   const summary = region(summaryView);
-  const filters = region((run) => run.hasFailures && stateFilter(name, run.phase, query.state));
-  const results = region((shown) => resultList(pipeline.memory_store, shown));
+  const filters = region((keys) => keys.length > 0 && filterTabs(name, keys, filter));
+  const results = region((shown) => resultList({ store, writable: permission === "WRITE", ...shown }));
 
   async function update() {
     // The run is read first: once it has ended, the results read after it are final.
     const run = await get(name);
-    const filter = { page_size: 25, page_token: query.page, state: query.state };
-    const { items, next } = await list(`${name}/actors`, "actor_results", filter);
-    const { state, phase, dry_run } = run;
-    for (const part of [status, actions]) part.show({ state, phase, dry_run });
-    summary.show(run);
-    filters.show({ phase, hasFailures: run.stats.actors_failed > 0 });
-    results.show({ items, next, isRunning: state === "RUNNING", isFiltered: Boolean(query.state) });
-    return state === "RUNNING";
+    const [found, matching] = await Promise.all([readResults(run.phase), matchingFilters(run)]);
+    const isRunning = run.state === "RUNNING";
+    const isWhole = permission && !filter && !query.page && !found.next;
+    actions.show(possibleActions(run, { ...found, isWhole, obstacle, hasConflicts: matching.includes("CONFLICT") }));
+    for (const part of [status, summary]) part.show(run);
+    filters.show(matching);
+    results.show({ ...found, phase: run.phase, isPreview: isPreview(run), isRunning, isFiltered: Boolean(filter) });
+    return isRunning;
   }
 
   if (await update()) poll(signal, update);
   const trail = [link("Pipelines", "memory-pipelines"), link(pipeline.display_name, pipeline.name)];
   const heading = { trail, title: `Run ${idOf(name)}`, status: h("div", { role: "status" }, status), actions };
-  return page(heading, summary, section("Actors", filters, results));
+  const unseen = !permission && note(`You may not read ${idOf(store)}, so changes and rejected facts are not shown.`);
+  return page(heading, obstacle && note(obstacle), summary, section("Actors", unseen, filters, results));
 }
 
-function actionButtons(name, run) {
-  const act = (label, verb, style) => button(label, () => invoke(name, verb).then(refresh), style);
-  const { state, phase } = run;
-  if (state === "RUNNING") return phase !== "REVERT" && act("Cancel", "cancel", "danger");
-  const canApply = isPreview(run) ? state !== "CANCELLED" : phase === "APPLY" && state === "FAILED";
-  const canUndo = !isPreview(run) && !(phase === "REVERT" && state === "SUCCEEDED");
-  return [canApply && act("Apply", "apply", "primary"), canUndo && act("Undo", "revert")];
+/** The run counts errors and conflicts together, so the server is asked which it has. */
+async function matchingFilters({ name, stats }) {
+  const matches = async ([key, { query, count }]) =>
+    count(stats) > 0 && (await list(`${name}/actors`, "actor_results", { ...query, page_size: 1 })).items.length && key;
+  return (await Promise.all(Object.entries(FILTERS).map(matches))).filter(Boolean);
+}
+
+function filterTabs(name, keys, current) {
+  const targets = keys.map((state) => [FILTERS[state].label, address(name, { state })]);
+  return tabs([["All", address(name)], ...targets], current?.label ?? "All");
 }
 
 function summaryView(run) {
   const { stats } = run;
   const figures = [
-    ["Actors", actorProgress(stats)],
+    ["Actors", actorProgress(run)],
     ["Items read", number(stats.items_read)],
-    ["Entries changed", number(stats.entries_added + stats.entries_updated + stats.entries_deleted)],
+    [`Entries ${entryCaveat(run) || "changed"}`, number(entriesChanged(stats))],
     ["Tokens used", number(tokensUsed(stats))],
   ];
   const details = [
@@ -64,19 +98,20 @@ function summaryView(run) {
     ["Model calls", stats.model_calls && number(stats.model_calls)],
     ["Tokens", tokensUsed(stats) && `${number(stats.input_tokens)} in, ${number(stats.output_tokens)} out`],
     ["Facts rejected", stats.facts_rejected && number(stats.facts_rejected)],
+    ["Items refused", stats.items_refused && number(stats.items_refused)],
     ["Unreadable items", stats.items_unreadable && number(stats.items_unreadable)],
   ];
   const progress = {
     "aria-label": "Progress",
     max: stats.actors_total,
-    value: stats.actors_total > 0 && actorsDone(stats),
+    value: stats.actors_total > 0 && actorsEnded(stats),
   };
+  const doctor = h("code", {}, "afterturn doctor");
   return [
-    run.error && errorNote(run.error),
-    isPreview(run) &&
-      run.state !== "CANCELLED" &&
-      note("This is a preview. Nothing is written to memory until you apply it."),
-    run.notices?.map((notice) => note(notice)),
+    run.error && errorList(run.error),
+    isPreview(run) && note("This is a preview. Nothing of it has been written to memory."),
+    run.notices?.map((notice) => note(forPeople(notice))),
+    run.model_trouble && note("Wait, or cancel and run again later: no message is lost. ", doctor, " tests the model."),
     h(
       "div",
       { class: "card padded stack" },
@@ -85,14 +120,4 @@ function summaryView(run) {
       properties(details, "columns"),
     ),
   ];
-}
-
-/** Leads to the few actors that went wrong among thousands. */
-function stateFilter(name, phase, current) {
-  const states = phase === "DISTIL" ? ["FAILED"] : ["FAILED", "CONFLICT"];
-  const label = (state) => ({ FAILED: "With errors", CONFLICT: "With conflicts" })[state] ?? "All";
-  return tabs(
-    [undefined, ...states].map((state) => [label(state), address(name, { state })]),
-    label(current),
-  );
 }

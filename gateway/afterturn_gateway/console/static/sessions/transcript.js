@@ -1,88 +1,73 @@
-// Reads a stretch of a session and grows it in either direction, so that the session's length never matters.
+// A stretch of a session as a conversation, with buttons that read more of it.
 
-import { list } from "../api.js";
+import { invoke, rootOf } from "../api.js";
+import { address, go } from "../navigation.js";
 import { button } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
+import { toast } from "../ui/feedback.js";
 import { count } from "../ui/format.js";
+import { oneTabStop } from "../ui/keyboard.js";
+import { arrange } from "./arrange.js";
 import { itemView } from "./item.js";
+import { forkPoint } from "./stretch.js";
 
-const PAGE_ITEMS = 100;
-const ITEMS_BEFORE_SOURCE = 20;
+/** `source` is the `item` to arrive at, perhaps with a `turn` and a `quote` in it. */
+export function transcript(session, stretch, { source, writable }) {
+  const conversation = h("div");
+  const drawn = new Map();
 
-async function read(session, direction, query) {
-  const request = { page_size: PAGE_ITEMS, order_by: `create_time ${direction}`, ...query };
-  const { items, next } = await list(`${session}/transcript`, "transcript_items", request);
-  return { items: direction === "desc" ? items.reverse() : items, next };
-}
-
-/** Items in order, with page tokens for `earlier` and `later` ones: around `item`, from the start, or at the end. */
-export async function readStretch(session, { item, from }) {
-  const nothing = { items: [] };
-  const isForward = Boolean(item) || from === "start";
-  const [before, after] = await Promise.all([
-    from === "start" ? nothing : read(session, "desc", item && { start_item_id: item, page_size: ITEMS_BEFORE_SOURCE }),
-    isForward ? read(session, "asc", { start_item_id: item }) : nothing,
-  ]);
-  const items = [...before.items.filter((each) => each.item_id !== item), ...after.items];
-  return { items, earlier: before.next, later: after.next, opensAtEnd: !isForward };
-}
-
-export function transcript(session, { items, earlier, later, opensAtEnd }, source) {
-  const seen = new Set();
-
-  // LangGraph stores the whole list of messages again with every turn.
-  function isNew(turn) {
-    const key = JSON.stringify(turn);
-    const isRepeat = turn.message_id && seen.has(key);
-    seen.add(key);
-    return !isRepeat || turn === source?.turn;
+  async function fork(item) {
+    const { name, session_id, actor_id } = session;
+    const request = { source_session_id: session_id, actor_id, up_to_item_id: await forkPoint(name, stretch, item) };
+    const answer = await invoke(`${rootOf(name)}/sessions`, "fork", request);
+    go(address(answer.session.name));
+    toast("This is the new session. The original is unchanged.");
   }
 
-  /** Neighbouring items that say nothing new are folded together. */
-  function views(page) {
-    const shown = [];
-    for (const item of page) {
-      const turns = (item.turns ?? []).filter(isNew);
-      const view = itemView(session, item, turns, source);
-      if (turns.length || item.unreadable || item === source?.item) shown.push(view);
-      else if (Array.isArray(shown.at(-1))) shown.at(-1).push(view);
-      else shown.push([view]);
+  /** An item that shows the same as before keeps its element, and so whatever was unfolded in it. */
+  function viewOf(row) {
+    const shape = row.turns.map((turn) => turn.results.length).join();
+    if (drawn.get(row.item)?.shape !== shape)
+      drawn.set(row.item, { shape, view: itemView(session.name, row, source, writable && fork) });
+    return drawn.get(row.item).view;
+  }
+
+  // More items may hold a call's result, or an earlier copy of a message, so all are arranged anew.
+  function draw(arrivesAtEnd) {
+    const groups = [];
+    for (const row of arrange(stretch.items, source?.turn)) {
+      if (row.turns.length || row.item.unreadable || row.item === source?.item) groups.push(row);
+      else if (Array.isArray(groups.at(-1))) groups.at(-1).push(row);
+      else groups.push([row]);
     }
-    const fold = (silent) =>
-      h(
-        "details",
-        { class: "silent" },
-        h("summary", {}, `${count(silent.length, "item")} of reasoning or bookkeeping`),
-        silent,
-      );
-    return shown.map((each) => (Array.isArray(each) ? fold(each) : each));
+    const fold = (rows) => h("details", { class: "silent" }, h("summary", {}, silentLabel(rows)), rows.map(viewOf));
+    const views = groups.map((group) => (Array.isArray(group) ? fold(group) : viewOf(group)));
+    if (arrivesAtEnd) views.at(-1).classList.add("arrival");
+    fill(conversation, oneTabStop(h("div", { class: "transcript" }, views)));
   }
 
-  function more(label, direction, pageToken) {
-    const control = button(label, async () => {
-      const page = await read(session.name, direction, { page_token: pageToken });
-      const added = views(page.items);
-      pageToken = page.next;
-      if (direction === "asc") control.before(...added);
-      else keepingInPlace(control.nextElementSibling, () => control.after(...added));
-      control.hidden = !pageToken;
+  function more(side) {
+    const control = button(`Show ${side}`, async () => {
+      await stretch.grow(side);
+      const before = conversation.getBoundingClientRect();
+      draw();
+      control.hidden = !stretch[side];
+      const edge = side === "earlier" ? "bottom" : "top";
+      scrollBy(0, conversation.getBoundingClientRect()[edge] - before[edge]);
     });
-    return pageToken && control;
+    return stretch[side] && control;
   }
 
-  const shown = views(items);
-  if (opensAtEnd && earlier) shown.at(-1).classList.add("arrival");
-  return h(
-    "div",
-    { class: "transcript" },
-    more("Show earlier", "desc", earlier),
-    shown,
-    more("Show later", "asc", later),
-  );
+  draw(stretch.opensAtEnd && stretch.earlier);
+  return h("div", { class: "transcript" }, more("earlier"), conversation, more("later"));
 }
 
-function keepingInPlace(element, change) {
-  const { top } = element.getBoundingClientRect();
-  change();
-  scrollBy(0, element.getBoundingClientRect().top - top);
+function silentLabel(rows) {
+  const answers = rows.filter((row) => row.hadResults).length;
+  const others = rows.length - answers;
+  const labels = [
+    answers > 0 && `${count(answers, "item")} with results shown above`,
+    others > 0 && `${count(others, "item")} of reasoning or bookkeeping`,
+  ];
+  return labels.filter(Boolean).join(", ");
 }

@@ -6,7 +6,7 @@ import { clearToast, toastWaiting } from "./feedback.js";
 import { form } from "./form.js";
 import { number } from "./format.js";
 
-const LISTED = 12;
+export const LISTED_LOSSES = 12;
 
 export function showDialog(dialog) {
   document.body.append(dialog);
@@ -50,10 +50,10 @@ export function openDialog(title, content, verb, save, style) {
   showDialog(dialog);
 }
 
-/** Asks before `act`. `losses` lists what will go, under `intro`. `act` should end by showing its result. */
-export function confirmLoss({ title, intro, losses = [], warning, verb, act }) {
-  const rest = losses.length - LISTED;
-  const rows = [...losses.slice(0, LISTED), ...(rest > 0 ? [`and ${number(rest)} more`] : [])];
+/** Asks before `act`, which should end by showing its result. `losses` lists what will go, or the first of `total`. */
+export function confirmLoss({ title, intro, losses = [], total = losses.length, warning, verb, act }) {
+  const listed = losses.slice(0, LISTED_LOSSES);
+  const rows = total > listed.length ? [...listed, `and ${number(total - listed.length)} more`] : listed;
   const content = [
     h("p", {}, intro),
     rows.length > 0 &&

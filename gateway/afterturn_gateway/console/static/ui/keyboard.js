@@ -4,7 +4,7 @@ const LONG_LIST = 10;
 export function oneTabStop(list) {
   const controls = [...list.querySelectorAll("a, button, summary")];
   if (controls.length <= LONG_LIST) return list;
-  let stop = list.querySelector("[aria-current]") ?? controls[0];
+  let stop = controls.find((control) => control.closest("[aria-current], .arrival")) ?? controls[0];
   for (const control of controls) control.tabIndex = control === stop ? 0 : -1;
   list.classList.add("one-stop");
 

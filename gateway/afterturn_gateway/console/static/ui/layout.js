@@ -44,6 +44,13 @@ export function table(rows, columns) {
   return oneTabStop(h("div", { class: "card" }, grid));
 }
 
+/** Takes rows of a `text` that leads to `href`, with a line `about` it. */
+export function linkedList(rows) {
+  const row = ({ text, href, about }) =>
+    h("li", {}, h("a", { class: "fact text", href, dir: "auto" }, text), h("small", { class: "title" }, about));
+  return oneTabStop(h("ol", { class: "card facts" }, rows.map(row)));
+}
+
 /** Takes pairs of term and value, and leaves out those without a value. */
 export function properties(pairs, style = "properties") {
   const given = pairs.filter(([, value]) => value);

@@ -14,8 +14,8 @@ const differing = (one, other) => Object.keys(one).filter((name) => one[name] !=
 /**
  * Makes the `save` of a form that edits `resource`. It resolves to false while the form should stay open.
  *
- * `valuesOf(resource)` gives its fields by their controls' names. `write(values, current, changedNames)` saves them with
- * `current.etag` and resolves to the new resource. `done()` is called once nothing is left to save.
+ * `valuesOf(resource)` gives its fields by their controls' names. `write(values, current, changedNames)` saves them
+ * with `current.etag` and resolves to the new resource. `done()` is called once nothing is left to save.
  */
 export function revising(resource, { valuesOf, write, done }) {
   let current = resource;
