@@ -59,7 +59,7 @@ def sources(tmp_path_factory):
 @pytest.mark.parametrize("source", ["server wheel", "server git"])
 def test_the_demo_runs_outside_the_checkout(venv, sources, source):
     venv.pip("install", sources[source])
-    assert "peanuts" in venv.run("afterturn", "demo").partition("Search it")[2]
+    assert "peanuts" in venv.run("afterturn", "demo").partition("Read the memory")[2]
 
 
 @pytest.mark.parametrize("source", ["client wheel", "client git"])
