@@ -4,11 +4,16 @@ INSTALL := $(BIN)/uv pip install --quiet --constraint constraints.txt
 STUBS ?= services
 DESCRIPTORS := services/afterturn/v1/descriptors.binpb
 FUZZ_SECONDS ?= 120
+NPM := npm --prefix clients/typescript
+NODE_MODULES := clients/typescript/node_modules/.package-lock.json
+TYPESCRIPT_TYPES := clients/typescript/src/generated/api.ts
+OPENAPI := $(BIN)/python -c 'import json, afterturn_gateway.openapi as api; print(json.dumps(api.document()))'
 
 # Without cached bytecode, every process that a test starts takes twice as long.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo run test test-browser test-postgres test-install lint format generate check-generated check-deploy bench soak eval eval-model fuzz constraints
+.PHONY: install-typescript test-typescript lint-typescript format-typescript generate-typescript check-generated-typescript
 
 install: .venv/.installed
 
@@ -48,6 +53,25 @@ generate: .venv/generate/.installed
 check-generated: .venv/generate/.installed
 	fresh=$$(mktemp -d) && trap 'rm -rf $$fresh' EXIT && $(MAKE) --silent generate STUBS=$$fresh && \
 	  diff -r -x __pycache__ $$fresh/afterturn/v1 services/afterturn/v1
+
+install-typescript: $(NODE_MODULES)
+
+test-typescript: .venv/.dev $(NODE_MODULES)
+	$(NPM) run build:tests
+	$(BIN)/pytest -q --capture no tests/typescript
+
+lint-typescript: $(NODE_MODULES)
+	$(NPM) run lint
+
+format-typescript: $(NODE_MODULES)
+	$(NPM) run format
+
+generate-typescript: .venv/.installed $(NODE_MODULES)
+	types=$$($(OPENAPI) | $(NPM) run --silent generate) && printf '%s\n' "$$types" >$(TYPESCRIPT_TYPES)
+
+check-generated-typescript: .venv/.installed $(NODE_MODULES)
+	$(OPENAPI) | $(NPM) run --silent generate | diff $(TYPESCRIPT_TYPES) - || \
+	  { echo 'The TypeScript types are out of date: run make generate-typescript'; exit 1; }
 
 check-deploy: .venv/.dev .venv/kubernetes/.installed
 	PATH=$(CURDIR)/.venv/kubernetes/bin:$$PATH $(BIN)/pytest -q tests/cluster $(ARGS)
@@ -98,6 +122,9 @@ $(BIN)/uv:
 .venv/.bench .venv/.fuzz: .venv/.%: .venv/.dev
 	$(INSTALL) --python $(BIN)/python --group $*
 	touch $@
+
+$(NODE_MODULES): clients/typescript/package-lock.json
+	$(NPM) ci --ignore-scripts --prefer-offline --loglevel error
 
 .venv/generate/.installed: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/generate

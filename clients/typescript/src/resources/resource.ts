@@ -1,0 +1,5 @@
+import type { Transport } from "../transport.js";
+
+export abstract class Resource {
+  constructor(protected readonly transport: Transport) {}
+}
