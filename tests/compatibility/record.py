@@ -6,9 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from afterturn.db.embedded import embedded_postgres
 from tests.compatibility.names import public_names
@@ -23,7 +25,8 @@ ODD_ITEM = rb'{"z":1.0,"a":["\u0000\ud83d",123456789012345678901234567890]}'
 
 async def fill(api):
     """Something in every table that outlives a run. Returns the paths whose answers are recorded."""
-    await api("POST", "session-stores", {"description": "Chats", "metadata": {"k": "v"}}, session_store_id="chats")
+    chats = {"description": "Chats", "metadata": {"k": "v"}, "searchable": True}
+    await api("POST", "session-stores", chats, session_store_id="chats")
     await api("POST", "memory-stores", {"display_name": "Notes"}, managed_memory_store_id="notes")
     await api("POST", "principals", {"name": "reader", "principal_type": "USER"})
     await api("POST", "principals/reader/tokens")
@@ -42,8 +45,9 @@ async def fill(api):
     await api.session(SESSIONS, "erased", user("I always prefer email over phone calls."), session_id="gone")
     await api.remember(MEMORY, "ana", "/pets.md", "Keeps bees", description="Animals", pinned=True)
 
-    pipeline = await api.pipeline(SESSIONS, MEMORY, max_tokens_per_run=1000)
+    pipeline = await api.pipeline(SESSIONS, MEMORY, max_tokens_per_run=1000, time_zone="Europe/Lisbon")
     first_run = await api.run(pipeline)
+    await give_a_past(api, pipeline)
     (lisbon,) = [entry for entry in await api.entries(MEMORY, "ana") if "Lisbon" in entry["content"]]
     await api("DELETE", lisbon["name"])
     await api("POST", f"{MEMORY}/actors:erase", {"actor_id": "erased"})
@@ -60,7 +64,39 @@ async def fill(api):
         *entries,
         *(f"{entry}/facts" for entry in entries),
         *changes,
+        *(f"{MEMORY}/facts?actor_id={actor}&show_past=true" for actor in ("ana", "bo")),
     ]
+
+
+async def give_a_past(api, pipeline):
+    """An actor with a superseded, an expired and an expiring fact, a replayed message, a promise and a token."""
+    session = await api.session(SESSIONS, "bo", session_id="moves", time_zone="Europe/Prague")
+    promise = assistant("I will send your refund on Friday.")
+    for said in ("I live in Brno.", "I moved to Utrecht."):
+        await api.append(session, user(said), promise)
+        await api.finished((await api("POST", f"{pipeline}:distil", {"actor_id": "bo"}))["name"])
+    await api("POST", f"{session}/items:clear")
+    await api.append(session, user("I moved to Utrecht."), promise)
+    soon = (datetime.now(UTC) + timedelta(seconds=1)).isoformat()
+    for text, end in (("Is in York", soon), ("Has a voucher", "2999-01-01T00:00:00Z")):
+        await api("POST", f"{MEMORY}/facts", {"actor_id": "bo", "text": text, "expire_time": end})
+
+    async def expired():
+        return "York" not in await api.memory_text(MEMORY, "bo")
+
+    await eventually(expired)
+    await api.as_actor("bo", SESSIONS, MEMORY)
+
+
+async def get(api, target):
+    path, _, query = target.partition("?")
+    return await api("GET", path, **dict(parse_qsl(query)))
+
+
+async def indexed_context(api):
+    request = {"actor_id": "bo", "query": "when is my refund?", "session_store": SESSIONS, "memory_store": MEMORY}
+    context = await api("POST", "context:build", request)
+    return not context.get("pending_items") and context["text"]
 
 
 async def afterturn(stack, *arguments):
@@ -75,10 +111,11 @@ async def record(release):
     with tempfile.TemporaryDirectory() as folder:
         async with embedded_postgres(Path(folder, "postgres")) as postgres:
             async with running(postgres.url) as stack:
-                answers = {path: await stack.rest("GET", path) for path in await fill(stack.rest)}
+                answers = {path: await get(stack.rest, path) for path in await fill(stack.rest)}
                 (release / "answers.json").write_text(json.dumps(answers, indent=1) + "\n")
                 await afterturn(stack, "export", "chats", "notes", "--output", release / "export.jsonl")
-                await eventually(lambda: stack.db.fetchval("SELECT count(*) FROM memory.embeddings"))
+                await eventually(lambda: stack.db.fetchval("SELECT count(*) = 0 FROM memory.embedding_queue"))
+                await eventually(lambda: indexed_context(stack.rest))
             dump = [postgres.bin_dir / "pg_dump", "--no-owner", "--file", release / "database.sql", postgres.url]
             subprocess.run(dump, check=True)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.compatibility.names import public_names
-from tests.compatibility.record import MEMORY, ODD_ITEM, RELEASES, SESSION, afterturn
+from tests.compatibility.record import MEMORY, ODD_ITEM, RELEASES, SESSION, SESSIONS, afterturn, get, indexed_context
+from tests.support.api import eventually
 from tests.support.stack import running
 
 pytestmark = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
@@ -44,7 +45,7 @@ async def test_its_database_opens_whole_and_carries_on(release, postgres, databa
     async with running(database_url) as stack:
         api = stack.rest
         for path, then in answers.items():
-            assert known_part(await api("GET", path), then) == then, path
+            assert known_part(await get(api, path), then) == then, path
         assert ODD_ITEM in (await api.send("GET", f"{SESSION}/items"))[1]
         found = await api("POST", f"{MEMORY}/entries:search", {"actor_id": "ana", "query": "bees"})
         assert found["results"][0]["managed_memory_entry"]["path"] == "/pets.md"
@@ -58,6 +59,8 @@ async def test_its_database_opens_whole_and_carries_on(release, postgres, databa
         remembered = await api.memory_text(MEMORY, "ana")
         assert [remembered.count(word) for word in ("peanuts", "nurse", "Lisbon")] == [1, 1, 0]
         assert await api.entries(MEMORY, "erased") == []
+        if (await api("GET", SESSIONS)).get("searchable"):
+            assert "refund on Friday" in await eventually(lambda: indexed_context(api))
 
 
 async def test_its_export_imports(release, database_url):
