@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.support.stack import running
 
 DOCS = Path(__file__).parents[1] / "docs"
+DAY = re.compile(r"\d{4}-\d\d-\d\d( [A-Z][a-z]{2}\b)?")
 
 
 async def output_of_example(stack, page, language, *command):
@@ -30,7 +31,8 @@ async def test_the_grpc_example(stack):
 async def test_the_readme_example(database_url):
     async with running(database_url) as stack:
         printed = await output_of_example(stack, "../README.md", "python", sys.executable, "-c")
-    assert printed == "I am allergic to peanuts.\n"
+    shown = re.search(r"```\n(<recalled>.*?)```", (DOCS.parent / "README.md").read_text(), re.DOTALL)[1]
+    assert DAY.sub("DAY", printed) == DAY.sub("DAY", shown)
 
 
 async def test_the_curl_example(stack):
@@ -38,6 +40,6 @@ async def test_the_curl_example(stack):
 
 
 def test_every_link_between_pages_leads_somewhere():
-    for page in [DOCS.parent / "README.md", *DOCS.glob("*.md")]:
+    for page in [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md"), *DOCS.parent.glob("clients/*/README.md")]:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
