@@ -4,7 +4,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from afterturn.distil.engine import Engine
-from afterturn.pipelines.jobs import queue_queries
+from afterturn.pipelines.jobs import QueueQueries
 from afterturn.pipelines.settings import WorkerSettings
 from afterturn.pipelines.worker.upkeep import Upkeep
 from tests.pipelines.scripts import PLACES, TORTOISE, Gate, crowd, start
@@ -75,7 +75,7 @@ async def test_a_fault_fails_the_actor_and_its_text_is_kept_nowhere(stack, rest,
 
 
 async def test_the_queues_tables_are_those_that_pgqueuer_expects(stack):
-    assert not (await queue_queries(stack.db).plan_upgrade()).statements
+    assert not (await QueueQueries(stack.db).plan_upgrade()).statements
 
 
 async def schemas_holding(db, word):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from afterturn.distil.contract import ENTRY_CHARS, Distiller, Guidance, Move, Operation
+from afterturn.distil.contract import ENTRY_CHARS, Distiller, Guidance, Move, Operation, Shortlist
 from afterturn.distil.doubts import Checker, Doubt, Support
 from afterturn.distil.drafts import ASSISTANT_PREFIX, ASSISTANT_ROLE, Drafts, EntryDraft, Line, Moment
 from afterturn.distil.operations import Editor, merge_repeats
@@ -83,12 +83,17 @@ class Merger:
         texts = dict.fromkeys(text for fact in facts for text in (fact.text, *fact.builds_on))
         related = await self._memory.relate(list(texts), _NEIGHBOURS, _PAIRS)
         found = likeliest_first(related)
-        facts, rejected = await asyncio.to_thread(_weigh, drafts, await self._read_entries_for(facts, found), found)
-        stated = await asyncio.to_thread(_add, drafts, facts)
-        by_id = {line.id: line for line in drafts.facts()}
-        ids = [*(fact.id for fact in found), *(line.id for line in reversed(self._added))]
-        relatives = [by_id[fact_id] for fact_id in ids if fact_id in by_id]
-        shortlist, shown = await asyncio.to_thread(lay_out, drafts, stated, relatives, self._distiller.token_budget)
+        facts = await self._read_entries_for(facts, found)
+
+        def file_facts() -> tuple[list[Rejected], list[Line], list[Line], tuple[Shortlist, dict[int, Line]]]:
+            kept, rejected = _weigh(drafts, facts, found)
+            stated = _add(drafts, kept)
+            by_id = {line.id: line for line in drafts.facts()}
+            ids = [*(fact.id for fact in found), *(line.id for line in reversed(self._added))]
+            relatives = [by_id[fact_id] for fact_id in ids if fact_id in by_id]
+            return rejected, stated, relatives, lay_out(drafts, stated, relatives, self._distiller.token_budget)
+
+        rejected, stated, relatives, (shortlist, shown) = await asyncio.to_thread(file_facts)
         operations: Sequence[Operation] = ()
         # Facts from one sentence can neither correct nor repeat each other.
         if len(shown) > 1 and (relatives or shortlist.oversized_paths or len({line.stated for line in stated}) > 1):
@@ -98,10 +103,12 @@ class Merger:
         editor = await asyncio.to_thread(Editor, drafts, shown, operations, wary=isinstance(self._distiller, Checker))
         doubtful = {line: line.doubt for line in stated if line.doubt and not (line.takes_back or line.has_ended)}
         denied = await self._denied(list(doubtful.values()), editor.doubts)
-        rejected += await asyncio.to_thread(_settle, drafts, doubtful, denied)
+        if doubtful:
+            rejected += await asyncio.to_thread(_settle, drafts, doubtful, denied)
         await asyncio.to_thread(editor.apply, denied)
-        await self._read_parts(drafts.oversized)
-        await asyncio.to_thread(split_oversized, drafts)
+        if oversized := drafts.oversized:
+            await self._read_parts(oversized)
+            await asyncio.to_thread(split_oversized, drafts)
         steps = [step for step in (*editor.steps, drafts.take_step()) if step.writes or step.deletes]
         self._added += (line for line in stated if line.is_new)
         for line in stated:
@@ -185,8 +192,7 @@ def _settle(drafts: Drafts, doubtful: Mapping[Line, Support], denied: set[Doubt]
         line.discard()
     for line in doubtful:
         line.doubt = None
-    if doubtful:
-        merge_repeats(drafts)
+    merge_repeats(drafts)
     return [Rejected(Rejection.UNSUPPORTED, line.text, line.sources) for line in refused]
 
 

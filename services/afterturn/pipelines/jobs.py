@@ -1,6 +1,7 @@
 """The job queue. A job only points at rows, which say what is left to do, so losing or repeating one is harmless."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self, cast
@@ -8,6 +9,7 @@ from typing import Any, Self, cast
 from pgqueuer.adapters.persistence import qb
 from pgqueuer.db import AsyncpgPoolDriver
 from pgqueuer.domain.settings import DBSettings
+from pgqueuer.models import Job
 from pgqueuer.queries import Queries
 
 from afterturn.db.database import Database, Row
@@ -15,6 +17,8 @@ from afterturn.pipelines.records import Run
 
 _NAMES = DBSettings(db_schema="pipelines")
 _LIVE = "SELECT id, dedupe_key FROM pipelines.pgqueuer WHERE status IN ('queued', 'picked')"
+_PAUSE_PER_JOB_SECONDS = 0.004
+_LONGEST_PAUSE_SECONDS = 0.2
 
 
 class Entrypoint(StrEnum):
@@ -41,16 +45,23 @@ class RunJob:
         return cls(int(run_id), int(round), actor_id)
 
 
-def queue_queries(pool: Any) -> Queries:
-    builders = qb.QueryBuilderEnvironment(_NAMES), qb.QueryQueueBuilder(_NAMES), qb.QuerySchedulerBuilder(_NAMES)
-    return Queries(AsyncpgPoolDriver(pool), *builders)
+class QueueQueries(Queries):
+    def __init__(self, pool: Any) -> None:
+        builders = qb.QueryBuilderEnvironment(_NAMES), qb.QueryQueueBuilder(_NAMES), qb.QuerySchedulerBuilder(_NAMES)
+        super().__init__(AsyncpgPoolDriver(pool), *builders)
+        self.jobs_in_hand: Sized = ()
+
+    async def dequeue(self, *args: Any, **kwargs: Any) -> list[Job]:
+        """The busier a worker is, the longer it waits to ask, so that one costly query brings several jobs."""
+        await asyncio.sleep(min(len(self.jobs_in_hand) * _PAUSE_PER_JOB_SECONDS, _LONGEST_PAUSE_SECONDS))
+        return await super().dequeue(*args, **kwargs)
 
 
 class JobQueue:
     def __init__(self, db: Database) -> None:
         self._db = db
         # Only listening needs more of a pool than `Database` offers, and this way driver errors become ours.
-        self._queries = queue_queries(db)
+        self._queries = QueueQueries(db)
 
     async def add(self, entrypoint: Entrypoint, keys: Sequence[str]) -> int:
         """Queues those that are not already queued or running, and returns how many that was."""

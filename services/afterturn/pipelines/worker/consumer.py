@@ -13,7 +13,7 @@ from pgqueuer.models import Context, Job
 
 from afterturn.db.database import Database
 from afterturn.errors import DeadlineExceeded, ResourceExhausted, Unavailable
-from afterturn.pipelines.jobs import Entrypoint, queue_queries
+from afterturn.pipelines.jobs import Entrypoint, QueueQueries
 from afterturn.telemetry.logs import request_id
 
 OUTAGES = (Unavailable, DeadlineExceeded, ResourceExhausted)
@@ -22,7 +22,7 @@ OUTAGES = (Unavailable, DeadlineExceeded, ResourceExhausted)
 _ATTEMPTS = 70
 _LONGEST_PAUSE_SECONDS = 10
 # Jobs are taken, and reported done, this many at a time.
-_BATCH_SIZE = 8
+_BATCH_SIZE = 32
 # Only matters for jobs of dead workers: new ones are announced.
 _POLL = timedelta(seconds=2)
 
@@ -41,7 +41,8 @@ async def consume(db: Database, handlers: Mapping[Entrypoint, Handler], takeover
     # What a job has read may be missing on another server, so it is dropped before it commits there.
     db.on_new_server(lambda: manager.shutdown.set())
     while True:
-        manager = QueueManager(queue_queries(db.pool))
+        manager = QueueManager(queries := QueueQueries(db.pool))
+        queries.jobs_in_hand = manager.job_context
         for entrypoint, handler in handlers.items():
             register = manager.entrypoint(entrypoint.value, concurrency_limit=handler.limit, accepts_context=True)
             register(partial(_do, manager, handler))
