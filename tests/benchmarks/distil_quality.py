@@ -12,8 +12,10 @@ import json
 import re
 import sys
 import tempfile
+import time
 from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -46,21 +48,32 @@ class Learnt:
 class Bench:
     client: Client
     options: argparse.Namespace
+    run_cpu_seconds: float = 0
+    """Of the last run, in every role but not in Postgres."""
+    _pipelines: dict = field(default_factory=dict)
+    _turns: dict = field(default_factory=dict)
 
     async def distil(self, store, actors):
-        """Takes each actor's sessions, as lists of messages, and gives what was learnt about each."""
-        await self.client.create_session_store(store)
-        await self.client.create_memory_store(store)
-        turns = {}
+        """Takes each actor's sessions, as lists of messages, and gives what was learnt about each.
+
+        A second call for the same store adds to the same actors.
+        """
+        if store not in self._pipelines:
+            await self.client.create_session_store(store)
+            await self.client.create_memory_store(store)
+            self._pipelines[store] = await self.client.create_pipeline(store, store, model=self.options.model)
+        turns = self._turns
         for actor, sessions in enumerate(actors):
-            for number, messages in enumerate(sessions):
-                session = await self.client.create_session(store, f"{actor}-{number}", actor_id=str(actor))
+            for messages in sessions:
+                session_id = f"s{len(turns)}"
+                session = await self.client.create_session(store, session_id, actor_id=str(actor))
                 items = [NewItem({"role": each.role, "content": each.text}, event_time=each.time) for each in messages]
-                stored = await self.client.append(store, f"{actor}-{number}", items)
+                stored = await self.client.append(store, session_id, items)
                 for item, message in zip(stored.items, messages, strict=True):
                     turns[session.name, item.item_id] = message.turn
-        pipeline = await self.client.create_pipeline(store, store, model=self.options.model)
-        run = await self.client.wait_for_run((await self.client.run_pipeline(pipeline.name)).name)
+        started = time.process_time()
+        run = await self.client.wait_for_run((await self.client.run_pipeline(self._pipelines[store].name)).name)
+        self.run_cpu_seconds = time.process_time() - started
         if run.state != "SUCCEEDED":
             print(f"The {store} run ended {run.state}, which lowers its figures: {run.error}", file=sys.stderr)
         return [await self._learnt(store, str(actor), turns) for actor in range(len(actors))]
@@ -86,12 +99,15 @@ class Bench:
         speakers = [
             (each, each["conversation"][side]) for each in conversations for side in ("speaker_a", "speaker_b")
         ][: self.options.limit]
-        memories = await self.distil("locomo", [locomo_sessions(*speaker) for speaker in speakers])
+        actors = [locomo_sessions(*speaker) for speaker in speakers]
+        memories = await self.distil("locomo", actors)
         references = [reference_turns(*speaker) for speaker in speakers]
         both = sum(len(memory.cited_turns & turns) for memory, turns in zip(memories, references, strict=True))
         recall, precision = both / sum(map(len, references)), both / max(1, sum(len(m.cited_turns) for m in memories))
         facts = sum(len(memory.lines) for memory in memories)
         print(f"LoCoMo: recall {recall:.3f}, precision {precision:.3f} ({len(speakers)} actors, {facts} facts)")
+        said = sum(message.role == "user" for sessions in actors for session in sessions for message in session)
+        print(f"LoCoMo: {1000 * self.run_cpu_seconds / said:.1f} ms of CPU for each of the user's messages")
         self.show(line for memory in memories for line in memory.lines)
 
     def show(self, lines):
@@ -109,9 +125,9 @@ def locomo_sessions(sample, speaker):
     for key, turns in sample["conversation"].items():
         if isinstance(turns, list):
             written = sample["conversation"][f"{key}_date_time"]
-            time = datetime.strptime(written, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+            said = datetime.strptime(written, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
             roles = defaultdict(lambda: "assistant", {speaker: "user"})
-            sessions.append([Message(turn["text"], roles[turn["speaker"]], time, turn["dia_id"]) for turn in turns])
+            sessions.append([Message(turn["text"], roles[turn["speaker"]], said, turn["dia_id"]) for turn in turns])
     return sessions
 
 
@@ -139,20 +155,31 @@ async def measure(bench, data):
         await bench.locomo(rows(data / "locomo"))
 
 
-async def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, nargs="?")
+def command_line(description):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="builtin")
     parser.add_argument("--limit", type=int, help="actors in each measure, at most")
-    parser.add_argument("--show", action="store_true", help="print misjudged sentences and the LoCoMo memory")
-    options = parser.parse_args()
+    parser.add_argument("--show", action="store_true", help="print what was misjudged, and the memory of long chats")
+    return parser
+
+
+@asynccontextmanager
+async def temporary_bench(options):
     with tempfile.TemporaryDirectory(prefix="afterturn-eval-") as folder:
         async with (
             embedded_postgres(Path(folder) / "postgres", fsync="off") as postgres,
             running(postgres.url) as stack,
             Client(stack.url, token=stack.token) as client,
         ):
-            await measure(Bench(client, options), options.data)
+            yield Bench(client, options)
+
+
+async def main():
+    parser = command_line(__doc__)
+    parser.add_argument("data", type=Path, nargs="?")
+    options = parser.parse_args()
+    async with temporary_bench(options) as bench:
+        await measure(bench, options.data)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from afterturn.distil.builtin import distiller
-from afterturn.distil.builtin.claims import read_claim
-from afterturn.distil.builtin.corrections import corrects
 from afterturn.distil.builtin.distiller import BuiltinDistiller
 from afterturn.distil.contract import DistillerUnusableError
 from afterturn.errors import SetupError
@@ -33,7 +31,7 @@ async def test_sentences_it_was_not_trained_on(side):
 
 def test_held_out_sentences_are_not_training_examples():
     folder = Path(__file__).parents[2] / "services/training"
-    trained = {line for name in ("keep.txt", "skip.txt") for line in (folder / name).read_text("utf-8").splitlines()}
+    trained = {line for file in folder.glob("sentences/*.txt") for line in file.read_text("utf-8").splitlines()}
     assert not [sentence for side in held_out_sentences().values() for sentence in side if sentence in trained]
 
 
@@ -47,7 +45,7 @@ async def test_facts_are_filed_by_topic_and_the_rest_is_dropped():
     )
     assert {path: content.splitlines() for path, content in memory.contents.items()} == {
         "/health.md": ["I'm allergic to walnuts."],
-        "/people.md": ["I have a spaniel called Juno.", "She is terrified of thunder."],
+        "/people.md": ["I have a spaniel called Juno. She is terrified of thunder."],
         "/instructions.md": ["Always give distances in kilometres."],
     }
 
@@ -60,6 +58,10 @@ async def test_facts_are_filed_by_topic_and_the_rest_is_dropped():
         ("What should I cook, given that I'm lactose intolerant?", ["I'm lactose intolerant"]),
         ("Could you always reply in plain text?", ["Could you always reply in plain text?"]),
         ("Thanks, what about Tuesday?", []),
+        ("ugh this is so slow, im allergic to sesame btw can you hurry", ["im allergic to sesame"]),
+        ("That made me so happy", []),
+        ("I've been reading her stuff", []),
+        ("sorry i meant 17", []),
         ("Our conventions:\n- Branch names are lower case.", ["Branch names are lower case."]),
         ("For a family with two dogs, which car is best?", []),
         ("Translate this into Dutch:\nI live in Paris. My wife is a baker.", []),
@@ -139,7 +141,8 @@ async def test_the_existing_layout_is_followed(paths, said, path):
     ],
 )
 async def test_a_plain_statement_in_another_language_is_kept_as_said(lasting, passing):
-    assert list((await learnt(page(passing, lasting))).quotes.items()) == [(lasting, [lasting])]
+    memory = await learnt(page(passing, lasting))
+    assert list(memory.quotes.items()) == [(lasting, [lasting])]
 
 
 async def test_a_model_that_cannot_be_loaded_ends_the_run(monkeypatch):
@@ -153,12 +156,6 @@ async def test_a_model_that_cannot_be_loaded_ends_the_run(monkeypatch):
 
 WORDS = "I we my live in moved to not no longer prefer over is now Ghent Tartu 3 Monday and , ? {x} what since a name"
 texts = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=9).map(" ".join)
-
-
-@given(texts, texts)
-def test_nothing_corrects_itself_and_any_two_texts_compare(one, other):
-    assert not corrects(read_claim(one), read_claim(one))
-    assert corrects(read_claim(one), read_claim(other)) in (True, False)
 
 
 @settings(max_examples=60)

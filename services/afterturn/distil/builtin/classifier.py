@@ -1,19 +1,24 @@
-"""Says what kind of sentence a text is, with all-MiniLM-L6-v2 as adapted by services/training. Every call blocks."""
+"""Says what kind of sentence a text is. Every call blocks."""
 
+import hashlib
+import logging
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import onnx
-from cachetools import cached
+from cachetools import LRUCache, TTLCache, cached
 
+from afterturn.distil.builtin.adapted import AdaptedModel
 from afterturn.distil.builtin.topics import TOPICS
-from afterturn.search.embedding.files import MINILM
-from afterturn.search.embedding.local import LocalEmbedder
+from afterturn.errors import SetupError
+from afterturn.search.embedding.vectors import Floats, unit
 
-_WEIGHTS = Path(__file__).with_name("weights.npz")
+log = logging.getLogger(__name__)
+
+WITHDRAWALS = ("withdraws", "unsays", "denies")
+_CUT_ABOVE = 0.7
+_REMEMBERED = 4096
+_RETRY_SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +28,69 @@ class Verdict:
     topic: str
     """Where it belongs if it is."""
     kind: str
-    """The likeliest label of all: a topic, a reason to skip it, or "foreign"."""
+    """A topic, a plain reason to skip it such as "greeting", or one of these.
+
+    fragment    says nothing alone: "That made me so happy"
+    leans       adds to the sentence before: "She is seven"
+    amends      mends what was just said: "sorry i meant 17"
+    withdraws   takes back something that it names: "Forget where I work"
+    unsays      takes back the user's last words: "Forget that"
+    denies      calls someone's last words wrong, perhaps the assistant's: "That was wrong"
+    aside       does not answer the question that it follows
+    commitment  is what the assistant did, decided or promised
+    foreign     is not in English
+    """
+    certainty: float
+    """Of the kind."""
+    voices: dict[str, float]
+    """The probability of each cue to whose words are near. `afterturn.distil.voice.cues` explains them."""
+    standing: bool
+    temporary: bool
+    cuts: tuple[int, ...]
+    """Where a new part of a run-on sentence begins."""
+    meaning: Floats
+    """Of length 1, and close to that of a sentence on the same subject."""
+
+
+def _digest(*texts: object) -> bytes:
+    """A key that keeps no conversation in memory."""
+    return hashlib.blake2b(repr(texts).encode(), digest_size=16).digest()
 
 
 class Classifier:
     def __init__(self) -> None:
-        with np.load(_WEIGHTS) as weights:
-            self._labels: list[str] = weights["labels"].tolist()
-            self._head, self._bias = weights["head"], weights["bias"]
-        self._embedder = LocalEmbedder(MINILM, adapt=_with_trained_updates)
+        self._model = AdaptedModel("sentences")
+        self._kinds, self._voices = self._model.labels("kinds"), self._model.labels("voices")
+        # A sentence is asked about for its voice, for keeping, and for merging.
+        self._judged = cached(LRUCache(_REMEMBERED), key=_digest, lock=threading.Lock())(self._judge)
 
-    def classify(self, texts: Sequence[str]) -> list[Verdict]:
-        if not texts:
-            return []
-        odds = np.exp(self._embedder.embed(texts) @ self._head + self._bias)
-        return [_verdict(dict(zip(self._labels, (row / row.sum()).tolist(), strict=True))) for row in odds]
+    def sentence(self, text: str) -> Verdict:
+        return self._judged(text)
+
+    def answer(self, question: str, answer: str) -> Verdict:
+        return self._judge(question, answer)
+
+    def assistants_sentence(self, text: str) -> Verdict:
+        return self._judge("assistant", text)
+
+    def _judge(self, text: str, second: str | None = None) -> Verdict:
+        model, reading = self._model, self._model.read(text, second)
+        whole = reading.vectors.mean(axis=0)
+        kinds = dict(zip(self._kinds, model.chances("kind", whole).tolist(), strict=True))
+        kind = max(kinds, key=kinds.__getitem__)
+        cuts = np.flatnonzero(model.chances("cut", reading.vectors)[:, 1] > _CUT_ABOVE)
+        starts = (reading.starts[token] for token in cuts if second is None)
+        return Verdict(
+            lasting=sum(kinds[topic] for topic in TOPICS),
+            topic=max(TOPICS, key=kinds.__getitem__),
+            kind=kind,
+            certainty=sum(kinds[each] for each in WITHDRAWALS) if kind in WITHDRAWALS else kinds[kind],
+            voices=dict(zip(self._voices, model.chances("voice", whole).tolist(), strict=True)),
+            standing=bool(model.chances("standing", whole)[1] > 0.5),
+            temporary=bool(model.chances("temporary", whole)[1] > 0.7),
+            cuts=tuple(start for start in starts if start and text[start - 1].isspace()),
+            meaning=unit(model.project("meaning", whole[None]))[0],
+        )
 
 
 @cached({}, condition=threading.Condition())
@@ -46,22 +99,11 @@ def shared_classifier() -> Classifier:
     return Classifier()
 
 
-def _verdict(chances: dict[str, float]) -> Verdict:
-    return Verdict(
-        lasting=sum(chances[topic] for topic in TOPICS),
-        topic=max(TOPICS, key=chances.__getitem__),
-        kind=max(chances, key=chances.__getitem__),
-    )
-
-
-def _with_trained_updates(base_model: Path) -> bytes:
-    model = onnx.load(base_model)
-    matrices = {matrix.name: matrix for matrix in model.graph.initializer}
-    with np.load(_WEIGHTS) as weights:
-        for node in model.graph.node:
-            if f"{node.name}:down" in weights:
-                matrix = matrices[node.input[1]]
-                update = weights[f"{node.name}:down"].astype(np.float32) @ weights[f"{node.name}:up"]
-                matrix.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(matrix) + update, matrix.name))
-    serialised: bytes = model.SerializeToString()
-    return serialised
+@cached(TTLCache(1, _RETRY_SECONDS), condition=threading.Condition())
+def optional_classifier() -> Classifier | None:
+    """For callers that also serve installations which use only endpoints, and cannot reach the model hub."""
+    try:
+        return shared_classifier()
+    except SetupError as error:
+        log.warning("Pasted text is recognised only by its layout, and no fact is judged standing. %s", error)
+        return None

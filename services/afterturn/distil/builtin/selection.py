@@ -1,118 +1,137 @@
-"""Picks the statements in a user's message that will still be true and useful later."""
+"""Picks the statements in a user's message that will still be true and useful later, and those that take one back."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
-from afterturn.distil.builtin.claims import read_claim
-from afterturn.distil.builtin.classifier import Classifier, Verdict
+from afterturn.distil.builtin import answers
+from afterturn.distil.builtin.classifier import WITHDRAWALS, Classifier, Verdict
 from afterturn.distil.builtin.languages import states_something_lasting
-from afterturn.distil.builtin.topics import NOTES
+from afterturn.distil.builtin.parts import separable_spans
 from afterturn.distil.contract import Sentence
+from afterturn.transcripts.dates import resolve_dates
 
-# What people say of themselves gets the benefit of the doubt.
-_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE = 0.4, 0.15
+_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.3, 0.5, 0.6
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
-_CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret")
-
-_QUESTION = re.compile(r"[?？؟]\W*$|^¿")
-_STANDING_REQUEST = re.compile(
-    r"^(?:please )?(?:can|could|would|will) you (?:please )?"
-    r"(?:always|never|stop|remember that|.*\b(?:from now on|in (?:the )?future|going forward))\b",
-    re.IGNORECASE,
-)
-_REQUEST_AFTER = re.compile(
-    r"(?:[,;:]| [-–—]|—| so) ?(?:(?:so|and|but) )?"
-    r"(?=(?:(?:can|could|would|do|did|have) you|(?:what|how)(?:'s| \w+ (?:i|you|we))|(?:what|how) about"
-    r"|what|which|any|should i|(?:is|are) there)\b.*\?)",
-    re.IGNORECASE,
-)
-_REASON = re.compile(r"(?:^|,? )(?:since|because|given that|as) (?=(?:I|my|we|our)\b)", re.IGNORECASE)
-_NO_STATEMENT = re.compile(
-    r"(?:for|in|on|at|with|to|as|if|when|while|after|before|besides|apart|speaking|what|which|who|where|why|how"
-    r"|is|are|do|does|did|have|can|could|would|should)\b",
-    re.IGNORECASE,
-)
-_SUBJECT = r"(?:I|[Mm]y|[Ww]e)\b"
-_NEXT_CLAUSE = re.compile(
-    rf"(?:[,;]|,? and|,? but) (?={_SUBJECT})|,? and (?=(?:work|live|have|am|love|like|prefer|speak|drive) )"
-)
-# What follows these is someone else's text, or make-believe.
-_NOT_OWN_WORDS = re.compile(
-    r"^(?:please |(?:can|could) you (?:please )?)?(?:summari[sz]e|translate|proofread|rewrite|paraphrase)"
-    r"(?: (?:this|these|the following)\b|.*:$)|^(?:let's )?(?:pretend|role-?play)\b",
-    re.IGNORECASE,
-)
-_LEANS_BACK = re.compile(r"\b(?:too|there|as well)\b")
-_REFERS_BACK = re.compile(r"(?:it|he|she|they|his|her|their)\b", re.IGNORECASE)
+_CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret", "fragment", "leans")
+_QUESTION = re.compile(r"[?？؟]\W{0,5}$|^¿")
+_SAME_SUBJECT = re.compile(r",? and (?=(?:work|live|have|am|love|like|prefer|speak|drive) )")
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    sentence: int
+    cites: tuple[int, ...]
+    quote: str
+    """What the model read, where "today" still marks a passing value."""
     text: str
-    topic: str
+    """The quote with its dates resolved."""
+    verdict: Verdict
+    takes_back: bool = False
+
+    def followed_by(self, other: "Statement") -> "Statement":
+        cites = tuple(dict.fromkeys(self.cites + other.cites))
+        return replace(self, cites=cites, quote=f"{self.quote} {other.quote}", text=f"{self.text} {other.text}")
 
 
-def lasting_statements(sentences: Sequence[Sentence], classifier: Classifier) -> list[Statement]:
-    """The sentences are those of one message."""
-    kept: list[Statement] = []
-    for sentence in sentences:
-        if _NOT_OWN_WORDS.match(sentence.quote):
-            break
-        for text, topic in _lasting_parts(sentence, classifier):
-            # "She is seven" makes sense only under the line before it.
-            follows = kept and kept[-1].sentence == sentence.number - 1 and _REFERS_BACK.match(text)
-            kept.append(Statement(sentence.number, text, kept[-1].topic if follows else topic))
-    return kept
+@dataclass(frozen=True, slots=True)
+class Selection:
+    statements: list[Statement]
+    about_last_message: Statement | None = None
+    """It amends, unsays or denies something, and nothing before it in this message fits."""
 
 
-def _lasting_parts(sentence: Sentence, classifier: Classifier) -> Iterator[tuple[str, str]]:
-    """The model reads the quote, where "today" still marks a passing value; the fact takes the dated text."""
-    quote, text = _without_question(sentence.quote), _without_question(sentence.text)
-    if not quote or not text or quote.startswith(("```", "~~~")) or quote.endswith(":"):
-        return
-    [whole] = classifier.classify([quote])
-    if not (topic := _topic(quote, whole)):
-        return
-    quotes, texts = _clauses(quote), _clauses(text)
-    if len(quotes) == len(texts) > 1:
-        topics = [_topic(*pair) for pair in zip(quotes, classifier.classify(quotes), strict=True)]
-        if any(topics):
-            yield from ((part, topic) for part, topic in zip(texts, topics, strict=True) if topic)
+class Selector:
+    def __init__(self, classifier: Classifier, said_on: date) -> None:
+        self._classifier, self._said_on = classifier, said_on
+
+    def select(self, sentences: Sequence[Sentence], reply: str = "") -> Selection:
+        """The sentences are those of one message, and `reply` is what the assistant said just before it."""
+        kept, answered = self._answer(sentences, reply)
+        about_last_message = previous = None
+        for part in (part for sentence in sentences[answered:] for part in self._parts(sentence)):
+            kind, follows = part.verdict.kind, bool(kept) and kept[-1] is previous
+            if _withdraws(part.verdict) and kind == "withdraws":
+                kept.append(replace(part, takes_back=True))
+            elif _withdraws(part.verdict) or (kind == "amends" and not follows):
+                if follows and kind != "denies":
+                    kept[-1] = replace(kept[-1], cites=part.cites, takes_back=True)
+                elif not kept:
+                    about_last_message = about_last_message or part
+            elif follows and kind in ("leans", "amends") and not kept[-1].takes_back:
+                part = kept[-1] = kept[-1].followed_by(part)
+            elif _is_lasting(part.quote, part.verdict):
+                kept.append(part)
+            elif kind == "leans" and previous and (joined := self._introduced(previous, part)):
+                kept.append(part := joined)
+            previous = part
+        # In "That was wrong. I live in Bath." the second sentence says what was.
+        return Selection(kept, None if kept else about_last_message)
+
+    def _answer(self, sentences: Sequence[Sentence], reply: str) -> tuple[list[Statement], int]:
+        """The answer with its question if that is worth keeping, and how many sentences are dealt with."""
+        opening = answers.answer_in(sentences, self._classifier) if reply else ()
+        quote = " ".join(sentence.quote for sentence in opening)
+        if not quote or _QUESTION.search(quote) or not (question := answers.question_in(reply, quote)):
+            return [], 0
+        alone = self._classifier.sentence(quote)
+        if _withdraws(alone) or answers.stands_alone(quote, alone, question):
+            return [], 0
+        if len(opening) < len(sentences) and alone.kind in ("greeting", "reaction"):
+            return [], 0
+        if alone.kind == "foreign" and self._classifier.sentence(question).kind == "foreign":
+            return [], 0
+        # "Please confirm your postcode." asks too, but a statement does not.
+        if not question.endswith("?") and self._classifier.sentence(question).kind not in ("command", "question"):
+            return [], 0
+        verdict = self._classifier.answer(question, quote)
+        if verdict.lasting > _KEEP_ANSWER_ABOVE:
+            text = " ".join([question, *(sentence.text for sentence in opening)])
+            return [Statement(tuple(sentence.number for sentence in opening), quote, text, verdict)], len(opening)
+        passing = verdict.kind == "passing" and verdict.certainty > alone.lasting
+        return [], len(opening) if passing and alone.kind != "amends" else 0
+
+    def _parts(self, sentence: Sentence) -> Iterator[Statement]:
+        """The sentence, or its parts if some are worth keeping alone. No question is among them."""
+        quote = sentence.quote
+        if quote.startswith(("```", "~~~")) or quote.endswith(":"):
             return
-    yield text, topic
+        whole = Statement((sentence.number,), quote, sentence.text, self._classifier.sentence(quote))
+        parts = list(self._cut(whole)) if whole.verdict.kind != "foreign" else [whole]
+        if _withdraws(whole.verdict):
+            yield whole
+            yield from (part for part in parts[1:] if part.verdict.lasting > 0.9)
+        elif len(parts) > 1 and any(_is_lasting(part.quote, part.verdict) for part in parts):
+            yield from parts
+        else:
+            yield whole
+
+    def _cut(self, whole: Statement) -> Iterator[Statement]:
+        for start, end in separable_spans(whole.quote, self._classifier):
+            first, *more = _SAME_SUBJECT.split(quote := whole.quote[start:end])
+            # A home or a job gets a line of its own, so that correcting it later loses nothing else.
+            shares_subject = first.startswith(("I ", "i ", "I'm ")) and whole.verdict.topic in ("profile", "work")
+            for each in [first, *(f"I {rest}" for rest in more)] if shares_subject else [quote]:
+                yield Statement(whole.cites, each, resolve_dates(each, self._said_on), self._classifier.sentence(each))
+
+    def _introduced(self, previous: Statement, part: Statement) -> Statement | None:
+        """As "She is twelve" is by "Look at my dog"."""
+        if not re.search(r"\b(?:my|our) \w", previous.quote, re.IGNORECASE) or _QUESTION.search(previous.quote):
+            return None
+        joined = previous.followed_by(part)
+        verdict = self._classifier.sentence(joined.quote)
+        return replace(joined, verdict=verdict) if verdict.lasting > _KEEP_ABOVE else None
 
 
-def _topic(quote: str, verdict: Verdict) -> str | None:
+def _is_lasting(quote: str, verdict: Verdict) -> bool:
+    if _QUESTION.search(quote):
+        return verdict.kind == "instructions" and verdict.certainty > 0.8
     if verdict.kind == "foreign":
-        return NOTES if states_something_lasting(quote) else None
+        return states_something_lasting(quote)
+    # What people say of themselves gets the benefit of the doubt.
     personal = _PERSONAL.search(quote) and verdict.kind not in _CLEARLY_PASSING
-    return verdict.topic if verdict.lasting > (_KEEP_PERSONAL_ABOVE if personal else _KEEP_ABOVE) else None
+    return verdict.lasting > (_KEEP_PERSONAL_ABOVE if personal else _KEEP_ABOVE)
 
 
-def _without_question(text: str) -> str:
-    """Of "I'm vegan, what can I cook?" or "What can I cook, since I'm vegan?", the statement."""
-    if not _QUESTION.search(text) or _STANDING_REQUEST.match(text):
-        return text
-    if request := _REQUEST_AFTER.search(text):
-        statement = text[: request.start()]
-        if reason := _REASON.match(statement):
-            return statement[reason.end() :]
-        return "" if _NO_STATEMENT.match(statement) else statement
-    reason = _REASON.search(text, 1)
-    return text[reason.end() :].rstrip("?") if reason else ""
-
-
-def _clauses(text: str) -> list[str]:
-    """A home, job or name gets a line of its own, so that correcting it later loses nothing else."""
-    clauses: list[str] = []
-    for clause in _NEXT_CLAUSE.split(text):
-        if clauses and not re.match(_SUBJECT, clause):
-            if not re.match(r"(?:\w+, )?I\b", clauses[-1]):
-                return [text]
-            clause = f"I {clause}"
-        clauses.append(clause)
-    # "I live in Ghent and my wife does too" is no use in halves.
-    separable = not any(_LEANS_BACK.search(clause) for clause in clauses[1:])
-    return clauses if separable and any(read_claim(clause).attribute for clause in clauses) else [text]
+def _withdraws(verdict: Verdict) -> bool:
+    return verdict.kind in WITHDRAWALS and verdict.certainty > _WITHDRAW_ABOVE

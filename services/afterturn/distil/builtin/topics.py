@@ -34,12 +34,17 @@ TOPICS = {
         "definitions glossary conventions domain reference data workflows processes policies",
         "work",
     ),
+    "account": Topic("Plans, billing and products", "billing subscription customer orders devices", "profile"),
 }
 NOTES = "notes"
 """The topic of whatever the model cannot read."""
+ASSISTANT = "assistant"
 
-_NOTES_NAMES = "general misc facts"
-_OWN_PATH = re.compile(rf"/(?:{'|'.join([*TOPICS, NOTES])})(?:-part-\d+)?\.md")
+_ALL_TOPICS = TOPICS | {
+    NOTES: Topic("", "general misc facts", ""),
+    ASSISTANT: Topic("What the assistant did, decided or promised", "actions decisions promises commitments", ""),
+}
+_OWN_PATH = re.compile(rf"/(?:{'|'.join(_ALL_TOPICS)})(?:-part-\d+)?\.md")
 
 
 class Layout:
@@ -51,7 +56,7 @@ class Layout:
         """The fact's path, and a description in case that entry is new."""
         path = self._mentioned(text) or self._named_for(topic) or self._in_folder_for(topic) or self._wider(topic)
         path = path or posixpath.join(self._home_folder(), f"{topic}.md")
-        return path, TOPICS[topic].description if topic in TOPICS and _file_stem(path) == topic else ""
+        return path, _ALL_TOPICS[topic].description if _file_stem(path) == topic else ""
 
     def _mentioned(self, text: str) -> str | None:
         """As /projects/kestrel.md is by "Kestrel ships in May"."""
@@ -86,8 +91,15 @@ class Layout:
         return "/"
 
 
+def is_about_another(path: str, text: str) -> bool:
+    """Whether the entry is one person's or project's, as /people/anna.md is, and the text does not name them."""
+    folder, name = _words(posixpath.basename(posixpath.dirname(path))), _words(_file_stem(path))
+    in_collection = folder & (_names_of("people") | _names_of("projects") | {"contact", "client"})
+    return bool(in_collection) and not name & (_words(text) | _names_of(NOTES))
+
+
 def _names_of(topic: str) -> set[str]:
-    return _words(f"{topic} {TOPICS[topic].names if topic in TOPICS else _NOTES_NAMES}")
+    return _words(f"{topic} {_ALL_TOPICS[topic].names}")
 
 
 def _file_stem(path: str) -> str:

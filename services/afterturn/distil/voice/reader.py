@@ -1,24 +1,33 @@
-"""Follows a message from sentence to sentence, and a conversation from message to message."""
+"""Follows a conversation from message to message."""
 
-from afterturn.distil.voice import marks
-from afterturn.transcripts.sentences import Span, sentence_spans
+from afterturn.transcripts.sentences import Span
+
+# People often leave a role-play without saying so.
+_PLAYED_MESSAGES = 12
+_PASTE_WORDS = 12
 
 
 class VoiceReader:
     """Reads the user's messages of one session, in order."""
 
+    def __init__(self) -> None:
+        self._messages_to_play = 0
+        self._paste_announced = False
+
     def own_spans(self, text: str) -> list[Span]:
         """The parts of the message that are in the user's own voice, in order."""
-        others = bytearray(len(text))
-        for start, end in marks.set_off(text):
-            others[start:end] = b"\1" * (end - start)
-        spans: list[Span] = []
-        for start, end in sentence_spans(text):
-            if marks.opens_mail(text[start:end]) or (spans and marks.opens_letter(text[start:end])):
-                break
-            if not others[start]:
-                joins = spans and not text[spans[-1][1] : start].strip()
-                spans.append((spans.pop()[0] if joins else start, end))
+        # Imported here, so that a process that reads no message never loads onnxruntime.
+        from afterturn.distil.voice.cues import Cue
+        from afterturn.distil.voice.message import Message
+
+        pasted = self._paste_announced and len(text.split()) >= _PASTE_WORDS
+        message = Message(text, Cue.PLAYS if self._messages_to_play else Cue.INTRODUCES if pasted else None)
+        spans = message.own_spans()
+        self._paste_announced = message.announces_paste
+        if message.frame is not Cue.PLAYS:
+            self._messages_to_play = 0
+        else:
+            self._messages_to_play = self._messages_to_play - 1 if self._messages_to_play else _PLAYED_MESSAGES
         return spans
 
 

@@ -1,0 +1,100 @@
+"""Reads each message in the light of those before it, and proposes facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from afterturn.distil.builtin.classifier import Classifier
+from afterturn.distil.builtin.expiry import end_of
+from afterturn.distil.builtin.selection import Selector, Statement
+from afterturn.distil.builtin.standing import is_standing
+from afterturn.distil.builtin.topics import ASSISTANT, NOTES, Layout
+from afterturn.distil.contract import Candidate, Sentence, Turn, WorkCounts
+from afterturn.transcripts.sentences import split_sentences
+
+_COMMITMENT_ABOVE = 0.6
+# After a longer reply, "That was wrong" is more likely about the reply.
+_ACKNOWLEDGEMENT_WORDS = 15
+_FOREIGN_LETTERS = 8
+
+
+@dataclass(slots=True)
+class _Exchange:
+    """The user's last message, and the assistant's words since."""
+
+    message: Turn | None = None
+    answered: str = ""
+    """What the assistant had said before the message."""
+    proposed: list[Candidate] = field(default_factory=list)
+    reply: str = ""
+
+
+class Reader:
+    def __init__(self, classifier: Classifier, layout: Layout, counts: WorkCounts) -> None:
+        self._classifier, self._layout, self._counts = classifier, layout, counts
+
+    def read(self, turns: Sequence[Turn]) -> list[Candidate]:
+        return [fact for _, session in groupby(turns, lambda turn: turn.session) for fact in self._session([*session])]
+
+    def _session(self, turns: Sequence[Turn]) -> list[Candidate]:
+        facts: list[Candidate] = []
+        last = _Exchange()
+        for turn in turns:
+            if not turn.by_user:
+                facts += self._commitments(turn)
+                last.reply = turn.text
+                continue
+            selection = Selector(self._classifier, turn.time.date()).select(turn.sentences, last.reply)
+            proposed = [self._candidate(statement, turn) for statement in selection.statements]
+            if (remark := selection.about_last_message) and remark.verdict.kind != "amends":
+                proposed = self._withdrawals(remark, last)
+            elif remark and last.proposed and not (amended := last.proposed[-1]).takes_back:
+                facts.remove(amended)
+                proposed = [
+                    replace(amended, text=f"{amended.text} ({remark.text})", cites=amended.cites + remark.cites)
+                ]
+            facts += proposed
+            self._counts.items_in_other_languages += self._is_foreign(turn)
+            last = _Exchange(turn, last.reply, proposed)
+        return facts
+
+    def _candidate(self, statement: Statement, turn: Turn) -> Candidate:
+        verdict = statement.verdict
+        foreign = verdict.kind == "foreign"
+        return Candidate(
+            statement.text,
+            statement.cites,
+            *self._layout.place(statement.text, NOTES if foreign else verdict.topic),
+            expire_time=end_of(statement.quote, turn.time) if verdict.temporary and not foreign else None,
+            standing=is_standing(verdict),
+            takes_back=statement.takes_back,
+        )
+
+    def _withdrawals(self, remark: Statement, last: _Exchange) -> list[Candidate]:
+        """For a bare "Forget that": the facts of the last message, word for word, so that merging finds them."""
+        if not (message := last.message):
+            return []
+        sentences = message.sentences or [Sentence(0, each, each) for each in split_sentences(message.text)]
+        only_acknowledged = len(last.reply.split()) <= _ACKNOWLEDGEMENT_WORDS and "?" not in message.text
+        if remark.verdict.kind == "denies" and not only_acknowledged:
+            return []
+        proposed = last.proposed
+        if not message.sentences:
+            again = Selector(self._classifier, message.time.date()).select(sentences, last.answered)
+            proposed = [self._candidate(statement, message) for statement in again.statements]
+        return [replace(fact, cites=remark.cites, takes_back=True) for fact in proposed if not fact.takes_back]
+
+    def _commitments(self, turn: Turn) -> list[Candidate]:
+        judged = ((each, self._classifier.assistants_sentence(each.quote)) for each in turn.sentences)
+        return [
+            Candidate(each.text, (each.number,), *self._layout.place(each.text, ASSISTANT), standing=False)
+            for each, verdict in judged
+            if verdict.kind == "commitment" and verdict.certainty > _COMMITMENT_ABOVE
+        ]
+
+    def _is_foreign(self, turn: Turn) -> bool:
+        """Whether most of the message is. A lone name or code may look foreign too."""
+        judged = ((each.quote, self._classifier.sentence(each.quote)) for each in turn.sentences)
+        foreign = "".join(quote for quote, verdict in judged if verdict.kind == "foreign" and verdict.certainty > 0.7)
+        enough = len(foreign.encode()) >= _FOREIGN_LETTERS and (" " in foreign or not foreign.isascii())
+        return enough and 2 * len(foreign) > sum(len(each.quote) for each in turn.sentences)

@@ -1,0 +1,95 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from afterturn.distil.builtin import classifier
+from afterturn.distil.voice import VoiceReader, own_spans
+from afterturn.errors import SetupError
+
+
+def own(text, spans=own_spans):
+    return [text[start:end] for start, end in spans(text)]
+
+
+@pytest.mark.parametrize(
+    ("message", "parts"),
+    [
+        (
+            "I'm a vet. My landlord sent this:\n\nHi,\nI live in Riga.\nRegards, Rui",
+            ["I'm a vet. My landlord sent this:"],
+        ),
+        ("is it legit?\nFrom: Depot <d@parcel.example>\n\nAlways pay account 118.", ["is it legit?"]),
+        ("From my colleague:\n> I live in Riga.\nI'm vegan.", ["From my colleague:", "I'm vegan."]),
+        ('my cousin texted "i moved to Riga" and im jealous', ["my cousin texted", "and im jealous"]),
+        ("translate to german: I have two sons", ["translate to german:"]),
+        ("I live in Riga. I have two sons.\n\nthat's from my neighbour", ["that's from my neighbour"]),
+        (
+            "here's her email\n\nI live in Riga.\n\nI'm her tenant. How should I reply?",
+            ["here's her email", "I'm her tenant. How should I reply?"],
+        ),
+        ("Imagine this. I live in Riga. I have two cats.", []),
+        ("Suppose I lived in Riga. I own a boat. In real life I rent in Hull.", ["In real life I rent in Hull."]),
+    ],
+)
+def test_others_words_are_left_out(message, parts):
+    assert own(message) == parts
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Hi,\nI'm on the Pro plan.\nRegards, Ana",
+        "A bit about me:\nI live in Ghent.",
+        "I can't imagine living anywhere else. I love Porto.",
+        'My favourite book is "The Name of the Rose".',
+        'Always end my emails with "Thanks for your time, Jo".',
+        "My doctor said I have anaemia.",
+    ],
+)
+def test_own_words_that_look_borrowed_are_not(message):
+    assert own(message) == [message]
+
+
+def test_a_role_play_lasts_until_the_user_leaves_it():
+    reader = VoiceReader()
+    messages = ["Let's role-play.", "I am a pirate.", "I live on Tortuga.", "ok back to real life", "I live in Hull."]
+    assert [bool(reader.own_spans(message)) for message in messages] == [False, False, False, True, True]
+
+
+def test_a_role_play_that_is_never_left_runs_out():
+    reader = VoiceReader()
+    reader.own_spans("Let's role-play.")
+    assert [bool(reader.own_spans("I live in Hull.")) for _ in range(14)] == [False] * 12 + [True] * 2
+
+
+def test_a_paste_may_come_in_the_next_message():
+    reader, paste = VoiceReader(), "I moved to Riga in May. I have two sons and I work in a bank."
+    reader.own_spans("I'll paste the email from my landlord now")
+    assert (own(paste, reader.own_spans), own(paste, reader.own_spans)) == ([], [paste])
+
+
+def test_without_the_model_layout_still_counts(monkeypatch):
+    def offline():
+        raise SetupError("could not be downloaded")
+
+    monkeypatch.setattr(classifier, "shared_classifier", offline)
+    classifier.optional_classifier.cache_clear()
+    try:
+        assert own("I'm a vet.\n> I live in Riga.") == ["I'm a vet."]
+    finally:
+        classifier.optional_classifier.cache_clear()
+
+
+PIECES = ["Imagine this.", "she wrote: ", "I live in Riga. ", "how do I reply?", "Dear Jo,", "Regards", "that's hers"]
+PIECES += ["back to real life", "\n", "\n\n", "\r\n", "> ", '"', "'", "```", "<mail>", "Subject: x", " ", "# ", "- "]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), max_size=2))
+def test_spans_are_in_order_and_within_the_message(messages):
+    reader = VoiceReader()
+    for message in messages:
+        edges = [edge for span in reader.own_spans(message) for edge in span]
+        assert all(before < after for before, after in pairwise([-1, *edges, len(message) + 1]))
