@@ -105,7 +105,7 @@ def test_a_long_history_is_read_once_in_windows_within_the_budget():
 
 
 def test_one_huge_message_is_read_in_passages():
-    said = [f"Line {n} of my life story." for n in range(1000)]
+    said = [f"My hive {n} has a new queen." for n in range(1000)]
     window = read(page(" ".join(said)), budget=1500)
     assert quotes(window) == said
     assert all(estimate_tokens(show_conversation(each.turns, Guidance())) <= 1500 for each in window.excerpts)

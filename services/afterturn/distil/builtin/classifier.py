@@ -16,6 +16,8 @@ from afterturn.search.embedding.vectors import Floats, unit
 log = logging.getLogger(__name__)
 
 WITHDRAWALS = ("withdraws", "unsays", "denies")
+# It stands in for all texts that have no letter or digit, so that the model reads only one of them.
+_WORDLESS = "..."
 _CUT_ABOVE = 0.7
 _REMEMBERED = 4096
 _RETRY_SECONDS = 600
@@ -65,13 +67,13 @@ class Classifier:
         self._judged = cached(LRUCache(_REMEMBERED), key=_digest, lock=threading.Lock())(self._judge)
 
     def sentence(self, text: str) -> Verdict:
-        return self._judged(text)
+        return self._judged(text if any(map(str.isalnum, text)) else _WORDLESS)
 
     def answer(self, question: str, answer: str) -> Verdict:
-        return self._judge(question, answer)
+        return self._judged(question, answer)
 
     def assistants_sentence(self, text: str) -> Verdict:
-        return self._judge("assistant", text)
+        return self._judged("assistant", text)
 
     def _judge(self, text: str, second: str | None = None) -> Verdict:
         model, reading = self._model, self._model.read(text, second)

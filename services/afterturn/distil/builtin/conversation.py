@@ -16,6 +16,7 @@ _COMMITMENT_ABOVE = 0.6
 # After a longer reply, "That was wrong" is more likely about the reply.
 _ACKNOWLEDGEMENT_WORDS = 15
 _FOREIGN_LETTERS = 8
+_READ_AT_EACH_END, _LEAST_CHARS_IN_THE_MIDDLE = 20, 20
 
 
 @dataclass(slots=True)
@@ -39,7 +40,7 @@ class Reader:
     def _session(self, turns: Sequence[Turn]) -> list[Candidate]:
         facts: list[Candidate] = []
         last = _Exchange()
-        for turn in turns:
+        for turn in (replace(turn, sentences=_worth_reading(turn.sentences)) for turn in turns):
             if not turn.by_user:
                 facts += self._commitments(turn)
                 last.reply = turn.text
@@ -98,3 +99,11 @@ class Reader:
         foreign = "".join(quote for quote, verdict in judged if verdict.kind == "foreign" and verdict.certainty > 0.7)
         enough = len(foreign.encode()) >= _FOREIGN_LETTERS and (" " in foreign or not foreign.isascii())
         return enough and 2 * len(foreign) > sum(len(each.quote) for each in turn.sentences)
+
+
+def _worth_reading(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
+    """Each costs a run of the model however short it is, so a long message's scraps are passed over."""
+    middle = range(_READ_AT_EACH_END, len(sentences) - _READ_AT_EACH_END)
+    return tuple(
+        each for at, each in enumerate(sentences) if at not in middle or len(each.quote) >= _LEAST_CHARS_IN_THE_MIDDLE
+    )

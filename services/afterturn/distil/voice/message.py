@@ -12,7 +12,7 @@ class Message:
         """The cue under which the words now are not the user's, if they are not."""
         self.announces_paste = False
         self._text = text
-        self._pieces = list(pieces_of(text))
+        self._pieces = pieces_of(text)
         self._own: list[Span] = []
         self._found_others = bool(frame)
         self._signed_paragraph: int | None = None
@@ -41,7 +41,7 @@ class Message:
         if piece.opens_line and marks.signs_off(piece.text):
             self._signed_paragraph = piece.paragraph
         leads = following is not None and following.opens_line and piece.paragraph != self._signed_paragraph
-        cue, (start, end) = first_cue(piece.text, leads=leads)
+        cue, (start, end) = _cue_in(piece, leads=leads)
         goes_on = end < len(piece.text)
         if at and not self._found_others and self._disowns(piece, cue, is_last=not following and not goes_on):
             self._own.clear()
@@ -82,7 +82,7 @@ class Message:
                 signed = piece.paragraph
             if piece.marked or (piece.paragraph != pieces[-1].paragraph and signed is None):
                 continue
-            cue, _ = first_cue(piece.text)
+            cue, _ = _cue_in(piece)
             # A paragraph such as "I'm her tenant. How do I reply?" is all the user's.
             second = at - 1 > first and pieces[at - 2].paragraph != piece.paragraph and not piece.opens_line
             if cue is Cue.ASKS and second and piece.paragraph != signed:
@@ -93,7 +93,11 @@ class Message:
 
     def _end_of_make_believe(self, first: int) -> int:
         for at in range(first, len(self._pieces)):
-            if not self._pieces[at].marked and first_cue(self._pieces[at].text)[0] is Cue.RETURNS:
+            if not self._pieces[at].marked and _cue_in(self._pieces[at])[0] is Cue.RETURNS:
                 self.frame = None
                 return at
         return len(self._pieces)
+
+
+def _cue_in(piece: Piece, *, leads: bool = False) -> tuple[Cue | None, Span]:
+    return first_cue(piece.text, leads=leads) if piece.may_give_cue else (None, (0, len(piece.text)))

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from afterturn.distil.voice import marks
 from afterturn.distil.voice.cues import LEAD_CHARS, cue_of, lays_down_wording
 from afterturn.transcripts.sentences import sentence_spans
 
+# Bounds the model's work on one message. In the middle of a longer one, only layout counts.
+_READ_AT_EACH_END, _QUOTATIONS_READ = 60, 30
 _SPEAKS = re.compile(r"\b(?:i|im|ive|my|me|we|our|always|never|please)\b", re.IGNORECASE)
 
 
@@ -19,14 +21,23 @@ class Piece:
     marked: bool
     opens_line: bool
     paragraph: int
+    may_give_cue: bool = True
 
 
-def pieces_of(text: str) -> Iterator[Piece]:
+def pieces_of(text: str) -> list[Piece]:
+    pieces = list(_cut(text))
+    middle = slice(_READ_AT_EACH_END, -_READ_AT_EACH_END)
+    pieces[middle] = [replace(piece, may_give_cue=False) for piece in pieces[middle]]
+    return pieces
+
+
+def _cut(text: str) -> Iterator[Piece]:
     marked = bytearray(len(text))
     for start, end in marks.set_off(text):
         marked[start:end] = b"\1" * (end - start)
-    for start, end in marks.quotations(text):
-        if not marked[start] and _is_speech(text[start:end], text[max(0, start - LEAD_CHARS) : start]):
+    for count, (start, end) in enumerate(marks.quotations(text)):
+        before = text[max(0, start - LEAD_CHARS) : start] if count < _QUOTATIONS_READ else ""
+        if not marked[start] and _is_speech(text[start:end], before):
             marked[start:end] = b"\1" * (end - start)
     offset = last_end = paragraph = 0
     for is_marked, flags in groupby(marked):
