@@ -94,6 +94,8 @@ soak: .venv/.dev
 
 eval: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.distil_quality $(DATA) --model $(or $(MODEL),builtin)
+	$(BIN)/python -m tests.benchmarks.understanding $(DATA) --model $(or $(MODEL),builtin)
+	$(BIN)/python -m tests.benchmarks.guard_quality
 	$(BIN)/python -m tests.benchmarks.search_quality $(DATA)
 
 eval-model: .venv/.dev

@@ -12,18 +12,19 @@ from transformers import AutoModel, AutoTokenizer
 
 WEIGHTS = Path(__file__).parents[1] / "afterturn/distil/builtin/weights"
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-RANK, BATCH, LEARNING_RATE = 16, 32, 2e-3
+RANK, BATCH = 16, 32
+LEARNING_RATE, REFINING_RATE = 2e-3, 8e-4
 
 
 class Adapted(nn.Module):
     def __init__(self, frozen):
         super().__init__()
-        self.frozen = frozen.bfloat16()
+        self.frozen = frozen
         self.down = nn.Parameter(torch.randn(frozen.in_features, RANK) / frozen.in_features**0.5)
         self.up = nn.Parameter(torch.zeros(RANK, frozen.out_features))
 
     def forward(self, inputs):
-        rows = inputs.flatten(0, 1).bfloat16()
+        rows = inputs.flatten(0, 1)
         return torch.addmm(self.frozen(rows), rows @ self.down, self.up).unflatten(0, inputs.shape[:2])
 
 
@@ -50,11 +51,20 @@ class Encoder(nn.Module):
         batch = self.tokenizer(texts, padding=True, return_tensors="pt")
         ids, sides, real = batch["input_ids"], batch["token_type_ids"], batch["attention_mask"]
         shared = (ids[:, :, None] == ids[:, None]) & (sides[:, :, None] != sides[:, None]) & (real[:, None] == 1)
-        with torch.autocast("cpu", torch.bfloat16):
-            tokens = self.base(ids, attention_mask=real, token_type_ids=sides + 2 * shared.any(2)).last_hidden_state
-        return tokens.float(), batch
+        tokens = self.base(ids, attention_mask=real, token_type_ids=sides + 2 * shared.any(2)).last_hidden_state
+        return tokens, batch
 
     def save(self, name, **labels):
+        arrays = {key: tensor.detach().half().numpy() for key, tensor in self._trained().items()}
+        np.savez_compressed(WEIGHTS / f"{name}.npz", **labels, **arrays)
+
+    @torch.no_grad()
+    def load(self, name):
+        with np.load(WEIGHTS / f"{name}.npz") as arrays:
+            for key, tensor in self._trained().items():
+                tensor.copy_(torch.from_numpy(arrays[key]))
+
+    def _trained(self):
         """Each update is named for the ONNX node whose matrix it changes."""
         tensors = {"token_types": self.base.embeddings.token_type_embeddings.weight}
         for head, layer in self.heads.items():
@@ -63,8 +73,7 @@ class Encoder(nn.Module):
             if isinstance(layer, Adapted):
                 node = "/" + re.sub(r"\.(?!\d)", "/", path) + "/MatMul"
                 tensors |= {f"{node}:down": layer.down, f"{node}:up": layer.up}
-        arrays = {key: tensor.detach().half().numpy() for key, tensor in tensors.items()}
-        np.savez_compressed(WEIGHTS / f"{name}.npz", **labels, **arrays)
+        return tensors
 
 
 def mean(tokens, mask):

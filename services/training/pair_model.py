@@ -1,7 +1,7 @@
 """The model that says what a later statement does to an earlier one."""
 
 import torch
-from adapting import BATCH, Encoder, fit, mean
+from adapting import BATCH, REFINING_RATE, Encoder, fit, mean
 from pair_examples import RELATIONS, drawn, drawn_with_stories, held_back
 from torch import nn
 from torch.nn import functional
@@ -41,13 +41,12 @@ def report(model):
     )
 
 
-def train():
+def train(*, resume):
     model = PairModel()
-    fit(model, ROUNDS, lambda: drawn(PAIRS_PER_ROUND, model.errors), report)
-    refine(model)
-
-
-def refine(model):
-    """The pairs so far are mostly corrections and their near misses. Most neighbours in a real memory are neither."""
-    fit(model, 2, lambda: drawn_with_stories(PAIRS_PER_ROUND * 3 // 4, model.errors), report, rate=8e-4)
+    if resume:
+        model.load("pairs")
+    else:
+        fit(model, ROUNDS, lambda: drawn(PAIRS_PER_ROUND, model.errors), report)
+    # The pairs so far are mostly corrections and their near misses. Most neighbours in a real memory are neither.
+    fit(model, 2, lambda: drawn_with_stories(PAIRS_PER_ROUND * 3 // 4, model.errors), report, REFINING_RATE)
     model.save("pairs", relations=RELATIONS)

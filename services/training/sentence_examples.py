@@ -34,6 +34,7 @@ OPEN_KINDS = {
 VOICES = ["own", "introduces", "imagines", "plays", "disowns", "asks", "returns"]
 ASSISTANT = "assistant"
 JOINTS = [" ", " ", ", ", ", ", " and ", ", and ", " but ", " - ", "; ", " btw ", " also ", ", oh and "]
+LEAD_JOINTS = [" ", " ", " ", " ", ", ", ", ", " - ", ": "]
 POINTS = re.compile(r"\b(?:this|these|that|following|below|above|pretend|imagine)\b", re.IGNORECASE)
 PRONOUN = re.compile(r"\b(?:it|its|s?he|s?hes|him|her|they|them|that|there)\b", re.IGNORECASE)
 WITHDRAWS = re.compile(r"wrong|not (?:mine|me|ours)\b")
@@ -72,6 +73,8 @@ def written():
             yield replace(marked(text, label), voice=None if may_frame else "own", cuts=[])
     for text, voice in labelled("sentences/voice*.txt"):
         yield Example(text, "" if voice in ("own", "returns") else "unkept", voice)
+    for text, voice in labelled("sentences/leads.txt"):
+        yield Example(text, "", voice)
     for line, label in labelled("sentences/answers*.txt"):
         yield marked(tuple(line.split(" | ")), label)
     for text, kind in labelled("sentences/assistant.txt"):
@@ -122,6 +125,14 @@ def with_reason(statement, question):
     return Example(joint.join(parts) + "?", "lasting", "own", cuts=_ends(parts, joint))
 
 
+def led_in(lead, voice, statement):
+    """As "my aunt texted I have moved" is, where no mark shows whose words follow."""
+    parts, joint = [chatty(lead), retyped(statement.text)], random.choice(LEAD_JOINTS)
+    if voice == "own":
+        return Example(joint.join(parts), statement.kind, voice)
+    return Example(joint.join(parts), "unkept", voice, cuts=_ends(parts, joint))
+
+
 def _ends(parts, joint):
     return [len(joint.join(parts[:count])) for count in range(1, len(parts))]
 
@@ -157,7 +168,16 @@ def epoch():
     personal = [each for each in statements if each.text.startswith(("I ", "I'm ", "My ", "We "))]
     asked = [each for each in requests if each.kind == "question"]
     reasons = [with_reason(random.choice(personal), random.choice(asked)) for _ in range(140)]
-    return [*map(varied, examples + asides + borrowed), *reasons, *(run_on(statements, chatter) for _ in range(800))]
+    spoken = personal + random.sample([each for each in statements if each.kind == "instructions"], 60)
+    leads = [lead for lead in labelled("sentences/leads.txt") if not is_held_back(lead[0])]
+    led = [led_in(*lead, random.choice(spoken)) for lead in leads * 2]
+    run_ons = [run_on(statements, chatter) for _ in range(800)]
+    return [*map(varied, examples + asides + borrowed), *reasons, *led, *run_ons]
+
+
+def short_epoch():
+    """All examples that give a cue to whose words are near, which are the hardest, and half of the others."""
+    return [example for example in epoch() if example.voice not in (None, "own") or sometimes(0.5)]
 
 
 def held_back():

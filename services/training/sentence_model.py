@@ -1,12 +1,12 @@
 """The model that says what kind of sentence a text is, whose words are near it, and where it falls into parts."""
 
 import torch
-from adapting import BATCH, Encoder, fit, mean
-from sentence_examples import KINDS, OPEN_KINDS, TOPICS, VOICES, epoch, held_back
+from adapting import BATCH, REFINING_RATE, Encoder, fit, mean
+from sentence_examples import KINDS, OPEN_KINDS, TOPICS, VOICES, epoch, held_back, short_epoch
 from torch import nn
 from torch.nn import functional
 
-EPOCHS = 4
+EPOCHS, SHORT_EPOCHS = 4, 3
 MARKS = ("standing", "temporary")
 SIZES = {"kind": len(KINDS), "voice": len(VOICES), "standing": 2, "temporary": 2, "cut": 2, "meaning": 384}
 
@@ -90,8 +90,12 @@ def report(model):
     return ", ".join(f"{name} {hits.float().mean():.1%}" for name, hits in right.items())
 
 
-def train():
+def train(*, resume):
     model = SentenceModel()
-    model.note_meanings({example.original for example in epoch() if example.original})
-    fit(model, EPOCHS, epoch, report)
+    model.note_meanings({example.original for example in (short_epoch if resume else epoch)() if example.original})
+    if resume:
+        model.load("sentences")
+    else:
+        fit(model, EPOCHS, epoch, report)
+    fit(model, SHORT_EPOCHS, short_epoch, report, REFINING_RATE)
     model.save("sentences", kinds=KINDS, voices=VOICES)

@@ -4,7 +4,9 @@
 # ///
 """Trains the builtin distiller's two models, or the one that is named, and rewrites their weights.
 
-uv run --script services/training/train.py [sentence|pair]
+uv run --script services/training/train.py [--resume] [sentence|pair]
+
+--resume goes on from the present weights and runs only the last, gentler rounds.
 """
 
 import importlib
@@ -15,7 +17,8 @@ import torch
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    for name in sys.argv[1:] or ("sentence", "pair"):
+    names = [argument for argument in sys.argv[1:] if argument != "--resume"]
+    for name in names or ("sentence", "pair"):
         random.seed(0)
         torch.manual_seed(0)
-        importlib.import_module(f"{name}_model").train()
+        importlib.import_module(f"{name}_model").train(resume="--resume" in sys.argv)

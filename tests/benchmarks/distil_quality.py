@@ -157,6 +157,7 @@ async def measure(bench, data):
 
 def command_line(description):
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--model", default="builtin")
     parser.add_argument("--limit", type=int, help="actors in each measure, at most")
     parser.add_argument("--show", action="store_true", help="print what was misjudged, and the memory of long chats")
@@ -175,9 +176,7 @@ async def temporary_bench(options):
 
 
 async def main():
-    parser = command_line(__doc__)
-    parser.add_argument("data", type=Path, nargs="?")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
     async with temporary_bench(options) as bench:
         await measure(bench, options.data)
 

@@ -4,11 +4,13 @@ tests/patterns checks each regular expression. This finds the loops around them,
 """
 
 import argparse
+import asyncio
 import io
 import json
 import time
 from datetime import date
 
+from afterturn.distil.builtin.distiller import BuiltinDistiller
 from afterturn.distil.voice.reader import own_spans
 from afterturn.formats import fact_lines, json_text
 from afterturn.search import passages, terms
@@ -16,6 +18,7 @@ from afterturn.transcripts import read_item
 from afterturn.transcripts.dates import resolve_dates
 from afterturn.transcripts.secrets import SecretFilter, holds_secret
 from afterturn.transfer import json_values
+from tests.support.distilling import Memory, page
 
 # Four times the text costs 4 times as much if time is linear, and 16 times if it is quadratic.
 MOST_GROWTH = 9
@@ -24,6 +27,9 @@ PIECES = [
     *'.؟ \n"[a0\u0301',
     "a.",
     "aB",
+    ". ",
+    "I keep bees. ",
+    "She is seven. ",
     "# ",
     "- ",
     "> a\n",
@@ -40,6 +46,7 @@ READERS = {
     "holds_secret": holds_secret,
     "resolve_dates": lambda text: resolve_dates(text, date(2024, 3, 10)),
     "own_spans": own_spans,
+    "builtin": lambda text: asyncio.run(Memory().learn(BuiltinDistiller(), page(text))),
     "facts": fact_lines.facts,
     "as_fact": fact_lines.as_fact,
     "json_text": json_text.problem,

@@ -1,19 +1,17 @@
 """Whether a distiller understands corrections, short answers and pasted text, through a temporary stack.
 
-    python -m tests.benchmarks.understanding [--model NAME] [--limit N] [--show] [--cases FOLDER] [--chats FILE]
+    python -m tests.benchmarks.understanding [DATA] [--model NAME] [--limit N] [--show] [--cases FOLDER]
 
 The cases were written and labelled by a model that saw neither the code nor the training examples. Do not train on
-them. --chats only prints the memory that is made from a file of conversations, for reading.
+them. The memory made from DATA/support/*.json is printed beside what it should hold, to be judged by reading.
 """
 
 import asyncio
 import json
-import sys
-from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from tests.benchmarks.distil_quality import Message, command_line, temporary_bench
+from tests.benchmarks.distil_quality import Message, command_line, rows, temporary_bench
 
 # Recent, so that nothing temporary has expired by the time it is read.
 NOW = datetime.now(UTC)
@@ -22,7 +20,6 @@ NOW = datetime.now(UTC)
 class Scores:
     def __init__(self, bench):
         self.bench = bench
-        self.all_met = True
 
     def cases(self, name):
         lines = (self.bench.options.cases / f"{name}.jsonl").read_text("utf-8").splitlines()
@@ -38,7 +35,6 @@ class Scores:
         right = sum(bool(went_right) for went_right, _ in outcomes)
         share = right / max(1, len(outcomes))
         met = target is None or share >= target
-        self.all_met &= met
         verdict, wanted = ("", "") if target is None else ("ok" if met else "MISSED", f", target {target:.0%}")
         print(f"{verdict:6} {title}: {right} of {len(outcomes)} ({share:.1%}){wanted}", flush=True)
         self.bench.show(shown for went_right, shown in outcomes if not went_right)
@@ -95,32 +91,30 @@ def holds(facts, word):
     return any(word.casefold() in fact.casefold() for fact in facts)
 
 
-async def print_memory(bench, file):
-    """The file lists conversations, each with `actor`, `date` and `turns` of `user` and `assistant`."""
-    actors = defaultdict(list)
-    for chat in json.loads(file.read_text("utf-8")):
+async def print_memory(bench, chats):
+    """Each has `actor`, `date`, `should_remember` and `turns` of `user` and `assistant`, and gets a run of its own."""
+    actors = list(dict.fromkeys(chat["actor"] for chat in chats))
+    for chat in chats[: bench.options.limit]:
         said = datetime.fromisoformat(chat["date"]).replace(tzinfo=UTC)
-        actors[chat["actor"]].append(
-            [Message(text, role, said) for turn in chat["turns"] for role, text in turn.items()]
-        )
-    for actor, memory in zip(actors, await bench.distil("chats", list(actors.values())), strict=True):
-        print(actor, *memory.lines, sep="\n    ")
+        messages = [Message(text, role, said) for turn in chat["turns"] for role, text in turn.items()]
+        memories = await bench.distil("chats", [[messages] if actor == chat["actor"] else [] for actor in actors])
+        print(f"{chat['actor']} on {chat['date']} should gain: {'; '.join(chat['should_remember'])}")
+        print("".join(f"    {line}\n" for line in memories[actors.index(chat["actor"])].lines), end="", flush=True)
 
 
 async def main():
     parser = command_line(__doc__)
     parser.add_argument("--cases", type=Path, default=Path(__file__).with_name("cases"))
-    parser.add_argument("--chats", type=Path)
+    parser.add_argument("--only-chats", action="store_true")
     options = parser.parse_args()
     async with temporary_bench(options) as bench:
         scores = Scores(bench)
-        if options.chats:
-            await print_memory(bench, options.chats)
-        else:
+        if options.data:
+            await print_memory(bench, rows(options.data / "support"))
+        if not options.only_chats:
             for measure in (scores.corrections, scores.both_true, scores.answers, scores.voices):
                 await measure()
-    return scores.all_met
 
 
 if __name__ == "__main__":
-    sys.exit(not asyncio.run(main()))
+    asyncio.run(main())

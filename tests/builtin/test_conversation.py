@@ -33,9 +33,17 @@ async def test_a_short_answer_is_kept_with_its_question_if_it_lasts(question, an
     assert (await learnt(page(assistant(question), answer))).facts == facts
 
 
-async def test_a_slip_is_mended_in_the_fact_that_it_belongs_to():
-    memory = await learnt(page("We have 12 seats.", assistant("Noted."), "sorry i meant 17"))
-    assert memory.facts == ["We have 12 seats. (sorry i meant 17)"]
+@pytest.mark.parametrize(
+    ("said", "reply", "remark", "fact"),
+    [
+        ("We have 12 seats.", "Noted.", "sorry i meant 17", "We have 17 seats."),
+        ("I swim on Mondays.", "Noted.", "sorry i meant tuesdays", "I swim on Mondays. (sorry i meant tuesdays)"),
+        ("I have a spaniel.", "Lovely!", "She is seven.", "I have a spaniel. She is seven."),
+        ("We have 12 seats.", "Which page are you on?", "sorry i meant 17", "We have 12 seats."),
+    ],
+)
+async def test_the_next_message_can_mend_or_add_to_a_fact(said, reply, remark, fact):
+    assert (await learnt(page(said, assistant(reply), remark))).facts == [fact]
 
 
 @pytest.mark.parametrize("remark", ["Forget that.", "That was wrong.", "it's my brother's, not mine"])

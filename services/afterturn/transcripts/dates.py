@@ -53,6 +53,7 @@ _RULE = re.compile(
     r"|^(?:please )?(?:always|never|every|each)\b|\balways (?!\w+ed\b|been\b|had\b)",
     re.IGNORECASE,
 )
+_RESOLVED = re.compile(r"\b(?:on|in) (?:the (week|weekend) of )?(\d{4}-\d\d-\d\d)\b", re.IGNORECASE)
 
 
 def resolve_dates(text: str, said_on: date) -> str:
@@ -65,6 +66,16 @@ def resolve_dates(text: str, said_on: date) -> str:
     except (OverflowError, ValueError, KeyError):
         # Beyond the calendar, or a dotless i, which matches only when case is ignored.
         return text
+
+
+def as_spoken(text: str, said_on: date) -> str:
+    """Roughly undoes `resolve_dates`, for a model that takes any sentence with a date for a one-off event."""
+
+    def spoken(match: re.Match[str]) -> str:
+        past = match[2] <= str(said_on)
+        return f"{'last' if past else 'next'} {match[1]}" if match[1] else "yesterday" if past else "tomorrow"
+
+    return _RESOLVED.sub(spoken, text)
 
 
 def _phrase(match: re.Match[str], said_on: date) -> str:

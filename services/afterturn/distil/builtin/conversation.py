@@ -1,21 +1,24 @@
 """Reads each message in the light of those before it, and proposes facts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from afterturn.distil.builtin.classifier import Classifier
+from afterturn.distil.builtin.classifier import WITHDRAWALS, Classifier
 from afterturn.distil.builtin.expiry import end_of
 from afterturn.distil.builtin.selection import Selector, Statement
 from afterturn.distil.builtin.standing import is_standing
 from afterturn.distil.builtin.topics import ASSISTANT, NOTES, Layout
 from afterturn.distil.contract import Candidate, Sentence, Turn, WorkCounts
-from afterturn.transcripts.sentences import split_sentences
+from afterturn.transcripts.sentences import SENTENCE_CHARS, split_sentences
 
 _COMMITMENT_ABOVE = 0.6
 # After a longer reply, "That was wrong" is more likely about the reply.
 _ACKNOWLEDGEMENT_WORDS = 15
 _FOREIGN_LETTERS = 8
+_NUMBER = re.compile(r"\b\d++(?:[.,:]\d{1,9}){0,3}\b")
+_BARE_SLIP = re.compile(r"\bmeant? \d[\d.,:]{0,20}$", re.IGNORECASE)
 _READ_AT_EACH_END, _LEAST_CHARS_IN_THE_MIDDLE = 20, 20
 
 
@@ -28,6 +31,12 @@ class _Exchange:
     """What the assistant had said before the message."""
     proposed: list[Candidate] = field(default_factory=list)
     reply: str = ""
+
+    def open_fact(self) -> Candidate | None:
+        """The fact that the user's next words may add to or mend, unless the assistant has moved on."""
+        moved_on = "?" in self.reply or len(self.reply.split()) > _ACKNOWLEDGEMENT_WORDS
+        fact = self.proposed[-1] if self.proposed and not moved_on else None
+        return fact if fact and not fact.takes_back and len(fact.text) < SENTENCE_CHARS // 2 else None
 
 
 class Reader:
@@ -47,13 +56,11 @@ class Reader:
                 continue
             selection = Selector(self._classifier, turn.time.date()).select(turn.sentences, last.reply)
             proposed = [self._candidate(statement, turn) for statement in selection.statements]
-            if (remark := selection.about_last_message) and remark.verdict.kind != "amends":
+            if (remark := selection.about_last_message) and remark.verdict.kind in WITHDRAWALS:
                 proposed = self._withdrawals(remark, last)
-            elif remark and last.proposed and not (amended := last.proposed[-1]).takes_back:
-                facts.remove(amended)
-                proposed = [
-                    replace(amended, text=f"{amended.text} ({remark.text})", cites=amended.cites + remark.cites)
-                ]
+            elif remark and (fact := last.open_fact()):
+                proposed = [replace(fact, text=_continued(fact.text, remark), cites=fact.cites + remark.cites)]
+                facts.remove(fact)
             facts += proposed
             self._counts.items_in_other_languages += self._is_foreign(turn)
             last = _Exchange(turn, last.reply, proposed)
@@ -99,6 +106,15 @@ class Reader:
         foreign = "".join(quote for quote, verdict in judged if verdict.kind == "foreign" and verdict.certainty > 0.7)
         enough = len(foreign.encode()) >= _FOREIGN_LETTERS and (" " in foreign or not foreign.isascii())
         return enough and 2 * len(foreign) > sum(len(each.quote) for each in turn.sentences)
+
+
+def _continued(fact: str, remark: Statement) -> str:
+    if remark.verdict.kind == "leans":
+        return f"{fact} {remark.text}" if fact.endswith((".", "!")) else f"{fact}, {remark.text}"
+    wrong, right = _NUMBER.findall(fact), _NUMBER.findall(remark.text)
+    if len(wrong) == len(right) == 1 and _BARE_SLIP.search(remark.text):
+        return _NUMBER.sub(right[0], fact)
+    return f"{fact} ({remark.text})"
 
 
 def _worth_reading(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:

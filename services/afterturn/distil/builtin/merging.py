@@ -11,6 +11,7 @@ from afterturn.distil.builtin.pairs import shared_pair_model
 from afterturn.distil.builtin.topics import is_about_another
 from afterturn.distil.builtin.repeats import adds_little, repeats
 from afterturn.distil.contract import Duplicate, Fact, Operation, Retract, Supersede
+from afterturn.transcripts.dates import as_spoken
 
 _REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.9, 0.6, 0.9
 # In training such words are as common in remarks as in corrections. In life they make a correction likelier.
@@ -77,7 +78,7 @@ def _compare(earlier: Fact, later: Fact, classifier: Classifier) -> Operation | 
         return None
     if has_news and any(_is_anothers(one, other) for one, other in ((earlier, later), (later, earlier))):
         return None
-    relation = shared_pair_model().relate(earlier.text, later.text)
+    relation = shared_pair_model().relate(earlier.text, as_spoken(later.text, later.time.date()))
     if later.takes_back:
         return Retract(earlier.number, by=later.number) if relation.ends > _RETRACT_ABOVE else None
     was_temporary, is_temporary = (classifier.sentence(fact.text).temporary for fact in (earlier, later))

@@ -9,6 +9,7 @@ from afterturn.transcripts.sentences import Span
 _JOINT = re.compile(
     r"(?:(?:oh|and|but|so|also|btw|anyway|since|because|given that|as(?= (?:i|we|my|our)\b)),? )*", re.I
 )
+_REASON = re.compile(r"\b(?:since|because|given that|as) $", re.IGNORECASE)
 _TRAILING = " ,;-–—"
 _OWN_SUBJECT = re.compile(r"(?:i|im|ive|my|we|were|weve|our|always|never|from now)\b", re.IGNORECASE)
 _DEPENDENT = ("fragment", "leans", "amends")
@@ -35,6 +36,9 @@ def separable_spans(text: str, classifier: Classifier) -> list[Span]:
         joins = _belong_together(text[slice(*spans[-1])], after, classifier)
         joins |= _is_tidy(text) and not (_OWN_SUBJECT.match(after) or text.endswith("?"))
         spans.append((spans.pop()[0] if joins else start, end))
+    # In "What can I eat, given that I'm vegan?" the mark belongs to the first part.
+    if text.endswith("?") and _REASON.search(text, 0, spans[-1][0]):
+        spans.append((spans.pop()[0], len(text) - 1))
     return spans
 
 

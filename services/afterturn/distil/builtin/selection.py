@@ -11,8 +11,10 @@ from afterturn.distil.builtin.languages import states_something_lasting
 from afterturn.distil.builtin.parts import separable_spans
 from afterturn.distil.contract import Sentence
 from afterturn.transcripts.dates import resolve_dates
+from afterturn.transcripts.sentences import SENTENCE_CHARS
 
 _KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.3, 0.5, 0.6
+_CONTINUE_ABOVE = 0.6
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
 _CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret", "fragment", "leans")
 _QUESTION = re.compile(r"[?？؟]\W{0,5}$|^¿")
@@ -29,6 +31,10 @@ class Statement:
     verdict: Verdict
     takes_back: bool = False
 
+    @property
+    def has_room(self) -> bool:
+        return not self.takes_back and len(self.text) < SENTENCE_CHARS // 2
+
     def followed_by(self, other: "Statement") -> "Statement":
         cites = tuple(dict.fromkeys(self.cites + other.cites))
         return replace(self, cites=cites, quote=f"{self.quote} {other.quote}", text=f"{self.text} {other.text}")
@@ -38,7 +44,7 @@ class Statement:
 class Selection:
     statements: list[Statement]
     about_last_message: Statement | None = None
-    """It amends, unsays or denies something, and nothing before it in this message fits."""
+    """It adds to, amends, unsays or denies something, and nothing before it in this message fits."""
 
 
 class Selector:
@@ -53,12 +59,12 @@ class Selector:
             kind, follows = part.verdict.kind, bool(kept) and kept[-1] is previous
             if _withdraws(part.verdict) and kind == "withdraws":
                 kept.append(replace(part, takes_back=True))
-            elif _withdraws(part.verdict) or (kind == "amends" and not follows):
+            elif _withdraws(part.verdict) or (_continues(part.verdict) and not previous):
                 if follows and kind != "denies":
                     kept[-1] = replace(kept[-1], cites=part.cites, takes_back=True)
                 elif not kept:
                     about_last_message = about_last_message or part
-            elif follows and kind in ("leans", "amends") and not kept[-1].takes_back:
+            elif follows and kind in ("leans", "amends") and kept[-1].has_room:
                 part = kept[-1] = kept[-1].followed_by(part)
             elif _is_lasting(part.quote, part.verdict):
                 kept.append(part)
@@ -82,7 +88,9 @@ class Selector:
         if alone.kind == "foreign" and self._classifier.sentence(question).kind == "foreign":
             return [], 0
         # "Please confirm your postcode." asks too, but a statement does not.
-        if not question.endswith("?") and self._classifier.sentence(question).kind not in ("command", "question"):
+        if not question.endswith("?") and (
+            alone.kind == "acknowledgement" or self._classifier.sentence(question).kind not in ("command", "question")
+        ):
             return [], 0
         verdict = self._classifier.answer(question, quote)
         if verdict.lasting > _KEEP_ANSWER_ABOVE:
@@ -131,6 +139,10 @@ def _is_lasting(quote: str, verdict: Verdict) -> bool:
     # What people say of themselves gets the benefit of the doubt.
     personal = _PERSONAL.search(quote) and verdict.kind not in _CLEARLY_PASSING
     return verdict.lasting > (_KEEP_PERSONAL_ABOVE if personal else _KEEP_ABOVE)
+
+
+def _continues(verdict: Verdict) -> bool:
+    return verdict.kind in ("leans", "amends") and verdict.certainty > _CONTINUE_ABOVE
 
 
 def _withdraws(verdict: Verdict) -> bool:

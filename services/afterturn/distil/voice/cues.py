@@ -44,10 +44,14 @@ def first_cue(sentence: str, *, leads: bool = False) -> tuple[Cue | None, Span]:
     classifier, whole = optional_classifier(), (0, len(sentence))
     if (colon := sentence.find(": ", 0, LEAD_CHARS)) > 0 and (cue := cue_of(sentence[: colon + 1], leads=True)):
         return cue, (0, colon + 1)
-    parts = part_spans(sentence, classifier.sentence(sentence)) if classifier else []
-    for start, end in (*parts, whole):
+    if not classifier:
+        return None, whole
+    verdict = classifier.sentence(sentence)
+    for start, end in (*part_spans(sentence, verdict), whole):
         if cue := cue_of(sentence[start:end], leads=leads and end == len(sentence)):
-            return cue, (start, end)
+            # In "My aunt wrote I have moved." the other's words begin without a mark.
+            runs_on = cue is Cue.INTRODUCES and (start, end) == whole and verdict.cuts
+            return cue, (start, verdict.cuts[0] if runs_on else end)
     return None, whole
 
 

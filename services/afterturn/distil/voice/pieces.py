@@ -32,12 +32,13 @@ def pieces_of(text: str) -> list[Piece]:
 
 
 def _cut(text: str) -> Iterator[Piece]:
-    marked = bytearray(len(text))
+    marked, length = bytearray(len(text)), len(text.strip())
     for start, end in marks.set_off(text):
         marked[start:end] = b"\1" * (end - start)
     for count, (start, end) in enumerate(marks.quotations(text)):
         before = text[max(0, start - LEAD_CHARS) : start] if count < _QUOTATIONS_READ else ""
-        if not marked[start] and _is_speech(text[start:end], before):
+        # Marks around all of a message set it off from nothing.
+        if not marked[start] and end - start < length and _is_speech(text[start:end], before):
             marked[start:end] = b"\1" * (end - start)
     offset = last_end = paragraph = 0
     for is_marked, flags in groupby(marked):
