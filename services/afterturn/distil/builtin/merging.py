@@ -8,19 +8,14 @@ import numpy as np
 
 from afterturn.distil.builtin.classifier import Classifier
 from afterturn.distil.builtin.pairs import shared_pair_model
-from afterturn.distil.builtin.topics import is_about_another
 from afterturn.distil.builtin.repeats import adds_little, repeats
+from afterturn.distil.builtin.topics import is_about_another
 from afterturn.distil.contract import Duplicate, Fact, Operation, Retract, Supersede
 from afterturn.transcripts.dates import as_spoken
 
-_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.9, 0.6, 0.9
-# In training such words are as common in remarks as in corrections. In life they make a correction likelier.
-_ANNOUNCED_REPLACE_ABOVE = 0.55
-_ANNOUNCES_CHANGE = re.compile(
-    r"\b(?:now|instead|any ?more|no (?:longer|more)|these days|going forward|actually|new|back|left|quit|gave up"
-    r"|moved?|(?:switch|swap|chang|migrat|upgrad|downgrad|replac|stop|drop|cancel)\w{0,4})\b",
-    re.IGNORECASE,
-)
+_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.5, 0.6, 0.9
+_SURELY_ABOVE = 0.95
+_ADDS = re.compile(r"\b(?:also|as well|too[.!]?$)", re.IGNORECASE)
 # Each comparison costs as much as reading two sentences, and each is a chance to be wrong.
 _COMPARED, _COMPARED_WITH_A_WITHDRAWAL = 3, 12
 _UNRELATED_BELOW, _LOOKS_ALIKE_ABOVE = 0.15, 0.85
@@ -87,10 +82,19 @@ def _compare(earlier: Fact, later: Fact, classifier: Classifier) -> Operation | 
             return Duplicate(goes.number, of=stays.number)
     # A week in York ends no home.
     may_replace = has_news and (was_temporary or not is_temporary) and not _is_old_story(later, earlier)
-    needed = _ANNOUNCED_REPLACE_ABOVE if _ANNOUNCES_CHANGE.search(later.text) else _REPLACE_ABOVE
-    if may_replace and relation.ends > needed:
+    if may_replace and relation.ends > _certainty_needed(earlier, later, classifier):
         return Supersede(later.number, replaces=earlier.number)
     return None
+
+
+def _certainty_needed(earlier: Fact, later: Fact, classifier: Classifier) -> float:
+    """More if the later fact says that it adds something, or one is about the user and one about a relative."""
+    openings = {
+        (re.split(r"\W", fact.text.casefold())[0], classifier.sentence(fact.text).topic == "people")
+        for fact in (earlier, later)
+    }
+    two_people = ("my", True) in openings and openings & {("i", False), ("im", False)}
+    return _SURELY_ABOVE if two_people or _ADDS.search(later.text) else _REPLACE_ABOVE
 
 
 def _readable(fact: Fact, classifier: Classifier) -> bool:

@@ -49,7 +49,8 @@ def _belong_together(before: str, after: str, classifier: Classifier) -> bool:
     if second.lasting < 0.5:
         return False
     # As "traded it in, I have the big one now" and "I moved, new address is…" do.
-    same_matter = first.lasting > 0.5 and first.topic == second.topic
+    impersonal = not _OWN_SUBJECT.match(before) and first.standing == second.standing
+    same_matter = first.lasting > 0.3 and (first.topic == second.topic or impersonal)
     return first.kind == "fragment" or (same_matter and not _OWN_SUBJECT.match(after))
 
 
