@@ -21,9 +21,14 @@ Read = Callable[[msgspec.Raw], Any]
 
 _ABSENT = msgspec.Raw()
 _NULL = msgspec.Raw(b"null")
-_LIST = msgspec.json.Decoder(list[msgspec.Raw])
+_RAW_LIST = msgspec.json.Decoder(list[msgspec.Raw])
+_SCALAR = msgspec.json.Decoder(str | int | float | bool)
+_LIST = msgspec.json.Decoder(list)
+_STRING_MAP = msgspec.json.Decoder(dict[str, str])
 # Built as Python values, text takes up to thirty times its size. No valid map or list of strings is this long.
 _MAX_COLLECTION_BYTES = 4 * MIB
+# A list of objects up to this size is split before its elements are counted.
+_SHORT_LIST_BYTES = MIB // 16
 
 
 def read(descriptor: Descriptor, body: bytes) -> Fields:
@@ -90,41 +95,43 @@ def _field_reader(field: FieldDescriptor) -> Read:
         return _message_list(read_message, fields.rules(field).max_items) if field.is_repeated else read_message
     convert = scalars.converter(field)
     if field.is_repeated:
-        return lambda raw: [convert(value) for value in _collection(raw, list, "a list")]
-    return lambda raw: convert(_value(raw, str | int | float | bool, "a single value, not a list or an object"))
+        return lambda raw: [convert(value) for value in _collection(raw, _LIST, "a list")]
+    return lambda raw: convert(_value(raw, _SCALAR, "a single value, not a list or an object"))
 
 
 def _exact_text(raw: msgspec.Raw) -> str:
     return unmask_surrogates(bytes(raw)).decode()
 
 
-def _value(raw: msgspec.Raw, kind: Any, expected: str) -> Any:
+def _value(raw: msgspec.Raw, decoder: "msgspec.json.Decoder[Any]", expected: str) -> Any:
     try:
-        return msgspec.json.decode(unmask_surrogates(bytes(raw)), type=kind)
+        return decoder.decode(unmask_surrogates(bytes(raw)))
     except msgspec.ValidationError:
         raise Unfit(f"must be {expected}") from None
     except msgspec.DecodeError:
         raise Unfit("must not contain half of a surrogate pair") from None
 
 
-def _collection(raw: msgspec.Raw, kind: Any, expected: str) -> Any:
+def _collection(raw: msgspec.Raw, decoder: "msgspec.json.Decoder[Any]", expected: str) -> Any:
     if len(raw) > _MAX_COLLECTION_BYTES:
         raise Unfit(f"is larger than the limit of {_MAX_COLLECTION_BYTES // MIB} MiB")
-    return _value(raw, kind, expected)
+    return _value(raw, decoder, expected)
 
 
 def _string_map(raw: msgspec.Raw) -> Any:
-    return _collection(raw, dict[str, str], "an object whose values are strings")
+    return _collection(raw, _STRING_MAP, "an object whose values are strings")
 
 
 def _message_list(read_message: Read, max_items: int) -> Read:
     def read_list(raw: msgspec.Raw) -> list[Fields]:
         try:
-            if max_items and len(raw) > 2 * max_items:
+            if max_items and len(raw) > _SHORT_LIST_BYTES:
                 _refuse_more_than(max_items, raw)
-            elements = _LIST.decode(raw)
+            elements = _RAW_LIST.decode(raw)
         except msgspec.ValidationError:
             raise Unfit("must be a list of objects") from None
+        if 0 < max_items < len(elements):
+            raise _too_many(max_items)
         found = []
         for index, element in enumerate(elements):
             try:
@@ -143,6 +150,10 @@ def _refuse_more_than(limit: int, raw: msgspec.Raw) -> None:
     class Counted(msgspec.Struct, gc=False):
         def __post_init__(self) -> None:
             if next(seen) > limit:
-                raise Unfit(f"has more than the limit of {limit:,} elements")
+                raise _too_many(limit)
 
     msgspec.json.Decoder(list[Counted]).decode(raw)
+
+
+def _too_many(limit: int) -> Unfit:
+    return Unfit(f"has more than the limit of {limit:,} elements")

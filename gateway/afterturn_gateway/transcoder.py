@@ -1,13 +1,12 @@
 """Serves every public RPC as HTTP and JSON. It knows descriptors, and no resource."""
 
-import asyncio
-
 from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, InvalidArgument
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import PUBLIC_METHODS
 from afterturn.server.asgi import JSON, Receive, Scope, Send, respond, respond_error
+from afterturn.server.deadlines import Deadlines
 from afterturn.server.router import report_fault
 from afterturn.server.runtime import Runtime
 from afterturn.telemetry import tracing
@@ -32,6 +31,7 @@ class Transcoder:
     def __init__(self, runtime: Runtime) -> None:
         self._router = runtime.router
         self._capacity = runtime.capacity
+        self._deadlines = Deadlines()
         self._routes = RouteTable(PUBLIC_METHODS)
         self._builders = {
             (route.verb, route.template): RequestBuilder(route)
@@ -52,7 +52,7 @@ class Transcoder:
         trace = {name.decode(): headers[name].decode("latin-1") for name in _TRACE_HEADERS if name in headers}
         try:
             with Admission(self._capacity) as admission, tracing.continued(trace):
-                body = await read_body(headers, receive, admission) if route.body else b""
+                body = await self._read_body(headers, receive, admission) if route.body else b""
                 request = self._builders[route.verb, route.template].build(variables, scope["query_string"], body)
                 del body
                 answer = to_json(await self._router.dispatch(route.method, request, credentials, _timeout(headers)))
@@ -66,6 +66,13 @@ class Transcoder:
             reply_headers += ERROR_HEADERS.get(error.http_status, [])
             await respond_error(send, error.http_status, error.error_code, str(error), reply_headers)
 
+    async def _read_body(self, headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:
+        try:
+            with self._deadlines.after(BODY_SECONDS):
+                return await _read_chunks(headers, receive, admission)
+        except TimeoutError:
+            raise InvalidArgument(f"The body did not arrive within the limit of {BODY_SECONDS} seconds.") from None
+
     async def _refuse_route(self, scope: Scope, send: Send) -> None:
         line = f"{scope['method']} {scope['raw_path'][:300].decode('latin-1')}"
         if allowed := ", ".join(self._routes.verbs(scope["raw_path"])):
@@ -73,14 +80,6 @@ class Transcoder:
             await respond_error(send, 405, "METHOD_NOT_ALLOWED", message, [(b"allow", allowed.encode())])
         else:
             await respond_error(send, 404, "ENDPOINT_NOT_FOUND", f"There is no route {line}. See /openapi.json.")
-
-
-async def read_body(headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:
-    try:
-        async with asyncio.timeout(BODY_SECONDS):
-            return await _read_chunks(headers, receive, admission)
-    except TimeoutError:
-        raise InvalidArgument(f"The body did not arrive within the limit of {BODY_SECONDS} seconds.") from None
 
 
 async def _read_chunks(headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:

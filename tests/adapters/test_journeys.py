@@ -79,7 +79,7 @@ async def test_a_fact_from_one_conversation_is_recalled_in_the_next(stack, clien
 
 
 @pytest.mark.parametrize(
-    ("turn", "requests"), [(openai_turn, 3), (langgraph_turn, 4), (adk_turn, 3), (pydantic_turn, 5)]
+    ("turn", "requests"), [(openai_turn, 3), (langgraph_turn, 3), (adk_turn, 3), (pydantic_turn, 5)]
 )
 async def test_a_turn_does_not_move_the_history(relay, relayed_client, sessions, memory, turn, requests):
     for text in ("word " * 20_000, "Hello.", "Hello again.", "Goodbye."):

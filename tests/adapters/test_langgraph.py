@@ -5,6 +5,7 @@ import uuid
 from typing import Annotated, TypedDict
 
 import pytest
+from aiohttp import web
 from langchain_core.messages import AIMessage, HumanMessage, RemoveMessage
 from langgraph.channels.delta import DeltaChannel
 from langgraph.checkpoint.conformance import checkpointer_test, validate
@@ -14,6 +15,7 @@ from langgraph.graph import START, MessagesState, StateGraph, add_messages
 from langgraph.types import Command, interrupt
 
 from afterturn.adapters.langgraph import Checkpointer
+from afterturn.errors import PermissionDenied
 from tests.support.client_fixtures import listed
 
 CONFIG = {"configurable": {"thread_id": "t"}}
@@ -169,3 +171,18 @@ async def test_writes_that_share_a_request_outlive_one_that_is_cancelled(relay, 
     await asyncio.gather(*others)
     assert relay.requests == 1
     assert {1, 2, 3} <= {value for _, _, value in (await saver.aget_tuple(config)).pending_writes}
+
+
+@pytest.mark.parametrize("durability", ["async", "sync"])
+async def test_an_input_checkpoint_is_stored_or_the_run_fails(client, relay, relayed_client, sessions, durability):
+    graph = graph_of(count, Checkpointer(relayed_client, sessions))
+    await graph.ainvoke({"messages": "one"}, CONFIG, durability=durability)
+    history = await listed(Checkpointer(client, sessions).alist(CONFIG))
+    assert [(saved.metadata["step"], bool(saved.pending_writes)) for saved in history] == [
+        (1, False),
+        (0, True),
+        (-1, True),
+    ]
+    relay.faults += [None, web.Response(status=403)]
+    with pytest.raises(PermissionDenied):
+        await graph.ainvoke({"messages": "two"}, CONFIG, durability=durability)

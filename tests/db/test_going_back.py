@@ -73,9 +73,9 @@ async def test_a_statement_meant_for_the_old_primary_does_not_run_on_the_new_one
         await postgres.promote()
         await db.execute("SELECT")
         # With the pool's only connection taken, the next statement makes a new one.
-        taken = await db.pool.acquire()
+        taken = await db.spares.take()
         postgres.address.postgres = postgres.replica
         with pytest.raises(Unavailable, match="failed over"):
             await db.execute("SELECT")
-        await db.pool.release(taken)
+        await db.spares.release(taken)
         await db.check_writable()

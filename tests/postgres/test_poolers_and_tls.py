@@ -57,6 +57,7 @@ async def test_a_password_file_is_read_at_each_connection(pgbouncer, tmp_path, m
     monkeypatch.setenv("AFTERTURN_DATABASE_PASSWORD_FILE", str(file))
     async with pgbouncer() as url, open_database(ServerSettings(database_url=url.replace(":first@", "@"))) as db:
         file.write_text("expired")
+        await db.spares.close()
         await db.pool.expire_connections()
         with pytest.raises(Unavailable):
             await db.execute("SELECT")

@@ -4,13 +4,14 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any, Protocol, TypeAlias
 
 import asyncpg
 
 from afterturn.db.connector import DRIVER_ERRORS, IS_READ_ONLY, Connector
 from afterturn.db.requirements import check_server
+from afterturn.db.spares import Spares, is_closed
 from afterturn.db.url import MALFORMED
 from afterturn.errors import ApiError, Interrupted, SetupError, Unavailable
 from afterturn.telemetry.metrics import POOL_CONNECTIONS
@@ -19,8 +20,6 @@ Row: TypeAlias = asyncpg.Record
 Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[Row]"
 
 _CLOSE_SECONDS = 5
-# How long a server gets to confirm that an abandoned statement has stopped. A frozen one never does.
-_CANCEL_SECONDS = 2
 # Longer than any cache keeps a uid without asking the database again.
 _UID_TRUST_SECONDS = 2
 _READ_ONLY = "The database is read-only for now. Retry shortly."
@@ -45,6 +44,7 @@ class Database:
         self.pool = asyncpg.create_pool(
             connect=self.connector.connect, min_size=1, max_size=size, reset=_keep_session_state
         )
+        self.spares = Spares(self.pool)
         self.last_answer_time = -math.inf
         self._watching: asyncio.Task[None] | None = None
 
@@ -61,13 +61,14 @@ class Database:
         except asyncpg.InterfaceError as error:
             raise self._cannot_connect(error) from None
         self._watching = asyncio.create_task(self.connector.watch())
-        POOL_CONNECTIONS.labels("idle").set_function(self.pool.get_idle_size)
-        POOL_CONNECTIONS.labels("busy").set_function(lambda: self.pool.get_size() - self.pool.get_idle_size())
+        POOL_CONNECTIONS.labels("idle").set_function(self._idle_count)
+        POOL_CONNECTIONS.labels("busy").set_function(lambda: self.pool.get_size() - self._idle_count())
 
     async def close(self) -> None:
         if self._watching:
             self._watching.cancel()
             await asyncio.wait([self._watching])
+        await self.spares.close()
         try:
             await asyncio.wait_for(self.pool.close(), _CLOSE_SECONDS)
         except DRIVER_ERRORS:
@@ -80,6 +81,9 @@ class Database:
     async def check_writable(self) -> None:
         if await self.fetchval(IS_READ_ONLY):
             raise Unavailable(_READ_ONLY)
+
+    def _idle_count(self) -> int:
+        return self.pool.get_idle_size() + len(self.spares.kept)
 
     def _cannot_connect(self, error: Exception) -> SetupError:
         reason = str(error).partition("\n")[0].rstrip(".") or "no answer"
@@ -120,27 +124,27 @@ class _Lease:
         server = db.connector.server_start_time
         may_hold_uids = time.monotonic() - db.last_answer_time < _UID_TRUST_SECONDS
         try:
-            self._connection = await db.pool.acquire()
+            self._connection = await db.spares.take()
         except DRIVER_ERRORS as error:
             raise Unavailable("The database cannot be reached. Retry shortly.") from error
         if may_hold_uids and server != db.connector.server_start_time:
             # The caller's uids come from the old server. On this one they may belong to someone else.
-            await db.pool.release(self._connection)
+            await db.spares.release(self._connection)
             raise Unavailable("The database has just restarted or failed over. Retry.")
         return self._connection
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         if error is None:
             self._db.last_answer_time = time.monotonic()
+            await self._db.spares.keep(self._connection)
+            return
         translated = self._translate(error) if isinstance(error, DRIVER_ERRORS) else None
-        # If this fails the pool drops the connection. Whatever the statement returned still stands.
-        with suppress(*DRIVER_ERRORS):
-            await self._db.pool.release(self._connection, timeout=_CANCEL_SECONDS)
+        await self._db.spares.release(self._connection)
         if translated:
             raise translated from error
 
     def _translate(self, error: Exception) -> ApiError | None:
-        if isinstance(error, _CONNECTION_ERRORS) or self._is_closed():
+        if isinstance(error, _CONNECTION_ERRORS) or is_closed(self._connection):
             return Interrupted("The connection to the database broke.")
         if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
             # After a failover, a new connection finds the new primary.
@@ -149,13 +153,6 @@ class _Lease:
         if isinstance(error, (asyncpg.TransactionRollbackError, asyncpg.InsufficientResourcesError)):
             return Unavailable(f"The database undid the change ({type(error).__name__}). Retry shortly.")
         return None
-
-    def _is_closed(self) -> bool:
-        try:
-            return self._connection.is_closed()
-        except asyncpg.InterfaceError:
-            # The pool takes back a connection as soon as it closes.
-            return True
 
 
 async def _keep_session_state(_connection: Any) -> None:

@@ -10,6 +10,7 @@ from afterturn.limits import ITEM_DEPTH
 
 # No regular expressions here: a substitution holds about 300 bytes for each match, and a body can have millions.
 _RAW = msgspec.json.Decoder(msgspec.Raw)
+_BACKSLASH = ord("\\")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _QUOTE_FLAGS = bytes.maketrans(b'"[{]}', b"\x01\x00\x00\x00\x00")
 _DEPTH_STEPS = bytes.maketrans(b'"[{]}', b"\x00\x01\x01\xff\xff")
@@ -21,10 +22,14 @@ def mask_surrogates(utf8: bytes) -> bytes:
     UTF-8 never holds the bytes 0xFD to 0xFF, so `unmask_surrogates` restores the text exactly. Escaped backslashes
     go first, because what follows one is no escape.
     """
+    if _BACKSLASH not in utf8:
+        return utf8
     return utf8.replace(b"\\\\", b"\xfd\xfd").replace(b"\\ud", b"\xfe\\u0").replace(b"\\uD", b"\xff\\u0")
 
 
 def unmask_surrogates(masked: bytes) -> bytes:
+    if masked.isascii():
+        return masked
     return masked.replace(b"\xff\\u0", b"\\uD").replace(b"\xfe\\u0", b"\\ud").replace(b"\xfd", b"\\")
 
 

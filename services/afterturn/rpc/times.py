@@ -16,7 +16,7 @@ def to_timestamp(time: datetime | None) -> Timestamp | None:
 
 
 def to_datetime(timestamp: Timestamp) -> datetime:
-    return _EPOCH + timedelta(seconds=timestamp.seconds, microseconds=timestamp.nanos // 1000)
+    return _EPOCH + timedelta(0, timestamp.seconds, timestamp.nanos // 1000)
 
 
 def optional_time(message: Message, field: str) -> datetime | None:

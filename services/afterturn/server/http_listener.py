@@ -28,6 +28,8 @@ class _JoinedWrites:
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport = transport
         self._head = b""
+        self._loop = asyncio.get_running_loop()
+        self.is_closing = transport.is_closing
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
@@ -36,7 +38,7 @@ class _JoinedWrites:
         if not self._head and data.startswith(b"HTTP/1.1 200 "):
             self._head = data
             # In case no body follows at once.
-            asyncio.get_running_loop().call_soon(self._flush)
+            self._loop.call_soon(self._flush)
         else:
             self._flush(data)
 
@@ -46,7 +48,7 @@ class _JoinedWrites:
 
     def _flush(self, more: bytes = b"") -> None:
         data, self._head = self._head + more, b""
-        if data and not self._transport.is_closing():
+        if data and not self.is_closing():
             self._transport.write(data)
 
 

@@ -1,6 +1,5 @@
 """Sends each call to its service, in this process or another."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -14,6 +13,7 @@ from afterturn.access.call import Credentials
 from afterturn.errors import ApiError, DeadlineExceeded, FailedPrecondition, Internal, Interrupted, Unavailable
 from afterturn.rpc.methods import BY_REQUEST_TYPE, METHODS, Method
 from afterturn.server.audit import Audit
+from afterturn.server.deadlines import Deadlines
 from afterturn.server.local_method import Checks, LocalMethod
 from afterturn.server.rates import Rates
 from afterturn.server.remote_method import RemoteMethod, RemoteRole
@@ -50,6 +50,7 @@ class Router:
             Audit(settings.audit_file) if settings.audit_file else None,
         )
         self._timeout = settings.request_timeout_seconds
+        self._deadlines = Deadlines()
         self._targets: dict[Method, Target] = {}
         self.local_methods: list[Method] = []
         self.remote_methods: list[Method] = []
@@ -84,10 +85,9 @@ class Router:
         started, status = time.perf_counter(), "CANCELLED"
         timeout = self._timeout if timeout is None else min(timeout, self._timeout)
         try:
-            with tracing.span(method.name):
-                # Cancelling a handler also cancels its statement in Postgres.
-                async with asyncio.timeout(timeout):
-                    response = await self._target(method)(request, credentials, timeout)
+            # Cancelling a handler also cancels its statement in Postgres.
+            with tracing.span(method.name), self._deadlines.after(timeout):
+                response = await self._target(method)(request, credentials, timeout)
         except Exception as error:
             refusal = _as_api_error(error, method, request)
             status = refusal.status

@@ -1,13 +1,13 @@
 """Builds the items of one append, leaving out what the thread already holds."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from afterturn.adapters.langgraph.readable import message_key, readable, spoken
-from afterturn.adapters.langgraph.records import Reference, Segment, encode
+from afterturn.adapters.langgraph.records import Record, Reference, Segment, encode
 from afterturn.adapters.langgraph.serializing import Link, links_of
 from afterturn.client import NewItem
 
@@ -58,3 +58,7 @@ class Batch:
 
     def _holds(self, key: str) -> bool:
         return key in self._stored_keys or key in self.items
+
+
+# Adds a record's values to the batch, and returns the record.
+Build = Callable[[Batch], Record]

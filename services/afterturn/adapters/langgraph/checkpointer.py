@@ -1,7 +1,7 @@
 """LangGraph's checkpoint saver. A thread is a session that is only ever appended to, so writers need no lock."""
 
 import threading
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +21,8 @@ from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
 
 from afterturn.adapters.langgraph.appends import JoinedAppends
-from afterturn.adapters.langgraph.batch import Batch, Holdings, item_number
+from afterturn.adapters.langgraph.batch import Batch, Build, Holdings, item_number
+from afterturn.adapters.langgraph.handovers import Handovers
 from afterturn.adapters.langgraph.records import Record, SavedCheckpoint, SavedWrites, Write, encode, parse
 from afterturn.adapters.langgraph.thread import Thread, config_of
 from afterturn.adapters.session_log import AnyClient, SessionLog
@@ -47,6 +48,7 @@ class Checkpointer(BaseCheckpointSaver[int]):
         super().__init__(serde=serde)
         self._log = SessionLog(client, store, parse)
         self._appends = JoinedAppends(self._log.client, store)
+        self._handovers = Handovers()
         self._messages_key = None if isinstance(serde, EncryptedSerializer) else messages_key
         # What each thread is known to hold. Every run begins with a read, which brings this up to date.
         self._holdings: LRUCache[str, Holdings] = LRUCache(_THREADS_REMEMBERED)
@@ -105,21 +107,25 @@ class Checkpointer(BaseCheckpointSaver[int]):
                 channels=channels,
             )
 
-        await self._save(config, build)
-        return config_of(_thread_id(config), namespace, checkpoint["id"])
+        address = _thread_id(config), namespace, checkpoint["id"]
+        if metadata.get("source") != "input" or not await self._handovers.offer(address, build):
+            await self._save(config, [build])
+        return config_of(*address)
 
     async def aput_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
     ) -> None:
+        target = config["configurable"]
+        namespace, checkpoint_id = target.get("checkpoint_ns", ""), target["checkpoint_id"]
+
         def build(batch: Batch) -> Record:
             saved = [
                 Write(WRITES_IDX_MAP.get(channel, index), channel, batch.add_value(value))
                 for index, (channel, value) in enumerate(writes)
             ]
-            target = config["configurable"]
-            return SavedWrites(target.get("checkpoint_ns", ""), target["checkpoint_id"], task_id, task_path, saved)
+            return SavedWrites(namespace, checkpoint_id, task_id, task_path, saved)
 
-        await self._save(config, build)
+        await self._save(config, [*self._handovers.take((_thread_id(config), namespace, checkpoint_id)), build])
 
     async def adelete_thread(self, thread_id: str) -> None:
         await self._log.delete(session_id_for(str(thread_id)))
@@ -198,10 +204,10 @@ class Checkpointer(BaseCheckpointSaver[int]):
         parent = thread.find(config)
         return [written for _, _, written in thread.writes(parent, channel)] if parent else []
 
-    async def _save(self, config: RunnableConfig, build: Callable[[Batch], Record]) -> None:
+    async def _save(self, config: RunnableConfig, builds: Sequence[Build]) -> None:
         thread_id = _thread_id(config)
         try:
-            await self._append(thread_id, build)
+            await self._append(thread_id, builds)
         except NotFound:
             actor_id = config["configurable"].get("actor_id")
             session_id = session_id_for(thread_id)
@@ -209,20 +215,20 @@ class Checkpointer(BaseCheckpointSaver[int]):
             # The thread may have been deleted since it was read.
             with self._lock:
                 self._holdings.pop(thread_id, None)
-            await self._append(thread_id, build)
+            await self._append(thread_id, builds)
 
-    async def _append(self, thread_id: str, build: Callable[[Batch], Record]) -> None:
+    async def _append(self, thread_id: str, builds: Sequence[Build]) -> None:
         with self._lock:
             held = self._holdings.setdefault(thread_id, Holdings())
         batch, last_number = Batch(self.serde, held.keys), held.last_number
-        record = NewItem(encode(build(batch)))
-        appended = (await self._appends.append(session_id_for(thread_id), [*batch.items.values(), record])).items
+        records = [NewItem(encode(build(batch))) for build in builds]
+        appended = (await self._appends.append(session_id_for(thread_id), [*batch.items.values(), *records])).items
         # A number that is given twice shows that the database lost items, to which this batch may refer.
         held.lost |= item_number(appended[0].item_id) <= last_number
         if held.lost:
             with self._lock:
                 self._holdings.pop(thread_id, None)
-            await self._append(thread_id, build)
+            await self._append(thread_id, builds)
             return
         held.keys.update(batch.items)
         held.last_number = max(held.last_number, item_number(appended[-1].item_id))

@@ -12,6 +12,7 @@ from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
 from afterturn.rpc.paging import LAST_UID, Page
+from afterturn.rpc.times import to_timestamp
 from afterturn.sessions import item_forms as forms
 from afterturn.sessions import ordering, session_names, trims
 from afterturn.sessions.queries import items as queries
@@ -151,10 +152,14 @@ def _echo(
     if form == pb.ITEM_FORMAT_JSON_PAGE:
         response.session_items_json = forms.json_array(forms.render(uid, item, form) for item in stored)
         return response
-    echo = [forms.to_message(uid, item, form) for item in stored] if size <= PAGE_BYTES else []
-    if not echo or sum(item.ByteSize() for item in echo) > PAGE_BYTES:
-        echo = [forms.to_message(uid, item, pb.ITEM_FORMAT_IDS_ONLY) for item in stored]
-    response.session_items.extend(echo)
+    if form != pb.ITEM_FORMAT_IDS_ONLY and size <= PAGE_BYTES:
+        echo = [forms.to_message(uid, item, form) for item in stored]
+        if sum(item.ByteSize() for item in echo) <= PAGE_BYTES:
+            response.session_items.extend(echo)
+            return response
+    create_time = to_timestamp(receipt["create_time"])
+    for item in stored:
+        response.session_items.add(item_id=forms.item_id(uid, item[0]), create_time=create_time)
     return response
 
 
