@@ -26,9 +26,9 @@ from tests.support import processes
 OURS, OWN, IN_MEMORY = "Afterturn", "Own Postgres store", "In memory"
 BARE = "Bare turn"
 WORKLOADS = {"LangGraph": "langgraph", "OpenAI Agents": "openai_agents", "ADK": "adk", BARE: "bare"}
-SESSIONS = 16
+LEAST_SESSIONS = 6
 # The timed turns of each session in a round, by its length. Their mean history has that length.
-TURNS = {30: 6, 400: 2, bare.TAIL: 30}
+TURNS = {30: 6, 400: 2, bare.TAIL: 20}
 
 
 @asynccontextmanager
@@ -80,20 +80,20 @@ async def compare(options, name, places, urls, server_pids):
     store = import_module(f"tests.benchmarks.turns.{WORKLOADS[name]}").store
     async with AsyncExitStack() as stack:
         sides = {side: await stack.enter_async_context(store(place)) for side, place in places.items()}
-        for messages in [bare.TAIL] if name == BARE else options.messages:
+        for messages, threads in itertools.product([bare.TAIL] if name == BARE else options.messages, options.threads):
             turns, sessions = TURNS[messages], {}
             # Long sessions are slow to fill and hardly grow, so one set serves every round.
-            rounds_a_set = options.rounds * len(options.threads) if messages > 100 else 1
+            rounds_a_set = options.rounds if messages > 100 or name == BARE else 1
             first_length = messages if name == BARE else messages - 2 - turns * rounds_a_set
-            for number, (_, threads) in enumerate(itertools.product(range(options.rounds), options.threads)):
+            for number in range(options.rounds):
                 if number % rounds_a_set == 0:
                     for side, open_session in sides.items():
-                        sessions[side] = [await open_session(first_length) for _ in range(SESSIONS)]
+                        sessions[side] = [await open_session(first_length) for _ in range(max(threads, LEAST_SESSIONS))]
                         await asyncio.gather(*(turn() for turn in sessions[side]))
                 if number == 0:
                     for url in urls:
                         await execute(url, "ANALYZE")
-                for side in list(sides)[:: -1 if number // len(options.threads) % 2 else 1]:
+                for side in list(sides)[:: -1 if number % 2 else 1]:
                     yield messages, threads, side, await one_round(sessions[side], threads, turns, server_pids)
 
 
@@ -112,7 +112,10 @@ async def measure(options):
             places = {OURS: server, OWN: own_url} | ({} if name == BARE else {IN_MEMORY: None})
             rounds = compare(options, name, places, (our_url, own_url), (server.pid, postgres.pid))
             async for messages, threads, side, result in rounds:
-                results[name, messages, threads][side].append(result)
+                sides = results[name, messages, threads]
+                sides[side].append(result)
+                if sum(map(len, sides.values())) == options.rounds * len(places):
+                    report(name, messages, threads, sides)
     return results
 
 
@@ -130,14 +133,10 @@ def cpu(rounds):
     return " + ".join(f"{statistics.mean(part):.2f}" for part in zip(*(spent for _, spent in rounds), strict=True))
 
 
-def report(options, results):
-    print(f"{os.cpu_count()} cores; {options.rounds} interleaved rounds\n")
-    print("| | Messages | Threads | Store | Turns a second | Against its own | CPU ms: agent + Afterturn + Postgres |")
-    print("|---" * 7 + "|")
-    for (name, messages, threads), sides in results.items():
-        for side, rounds in sides.items():
-            against = "" if side == OWN else ratio(rounds, sides[OWN])
-            print(f"| {name} | {messages} | {threads} | {side} | {rate(rounds):.1f} | {against} | {cpu(rounds)} |")
+def report(name, messages, threads, sides):
+    for side, rounds in sides.items():
+        against = "" if side == OWN else ratio(rounds, sides[OWN])
+        print(f"| {name} | {messages} | {threads} | {side} | {rate(rounds):.1f} | {against} | {cpu(rounds)} |")
 
 
 def draw(options, results):
@@ -172,8 +171,10 @@ def main():
     parser.add_argument("--only", nargs="+", default=list(WORKLOADS), choices=WORKLOADS)
     parser.add_argument("--chart", type=Path)
     options = parser.parse_args()
+    print(f"{os.cpu_count()} cores; {options.rounds} interleaved rounds\n")
+    print("| | Messages | Threads | Store | Turns a second | Against its own | CPU ms: agent + Afterturn + Postgres |")
+    print("|---" * 7 + "|")
     results = uvloop.run(measure(options))
-    report(options, results)
     if options.chart:
         draw(options, results)
 

@@ -22,6 +22,7 @@ ROUTES = RouteTable(PUBLIC_METHODS)
 ENTRY = {"actor_id": "ana", "path": "/new.md", "content": "text"}
 GRANT = {"principal": {"name": "someone"}, "permission": "READ"}
 PAIR = {"session_store": "$sessions", "memory_store": "$spare_memory"}
+APPEND = {"name": "$session", "items": [{"data": 1}], "request_id": "batch"}
 
 
 def store_rules(collection, store, id_parameter):
@@ -58,6 +59,7 @@ RULES = [
     (READERS, "GET", "$session", None),
     (READERS, "GET", "$session/items", None),
     (READERS, "POST", "$sessions/sessions:batchRead", {"names": ["$session"]}),
+    (WRITERS, "POST", "$sessions/sessions:batchAppend", {"appends": [APPEND]}),
     (READERS, "GET", "$session/transcript", None),
     (READERS, "GET", "$memory/entries?actor_id=ana", None),
     (READERS, "POST", "$memory/entries:search", {"actor_id": "ana", "query": "text"}),
@@ -115,7 +117,7 @@ ACTOR_READS = {
 ACTOR_WRITES = {
     *("CreateSession", "UpdateSession", "DeleteSession", "ForkSession", "AppendSessionItems", "PopSessionItem"),
     *("ClearSessionItems", "CreateEntry", "PutEntry", "UpdateEntry", "DeleteEntry", "CreateFact", "UpdateFact"),
-    *("DeleteFact", "ImportFacts", "RevertChange"),
+    *("DeleteFact", "ImportFacts", "RevertChange", "BatchAppendSessionItems"),
 }
 INTERNAL_SERVICES = {"SessionFeed", "MemoryLedger", "FactRecall"}
 

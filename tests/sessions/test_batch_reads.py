@@ -33,11 +33,18 @@ async def test_many_or_large_items_are_left_to_a_listing(api, sessions):
         assert "items_omitted" not in rest and data_of(rest) == list(items[1:])
 
 
+async def test_many_sessions_share_the_room_of_one_answer(api, sessions):
+    session = await api.session(sessions, "a", "x" * 40_000)
+    for others, omitted in ((5, False), (6, True)):
+        (found,) = await read(api, sessions, {session: ""} | {f"{sessions}/sessions/{n}": "" for n in range(others)})
+        assert found.get("items_omitted", False) == omitted
+
+
 async def test_refusals(api, sessions):
     session, other = await api.session(sessions, "a", 1), await api.session_store()
     for store, body in [
         (other, {"names": [session]}),
-        (sessions, {"names": [session] * 5}),
+        (sessions, {"names": [session] * 33}),
         (sessions, {"names": [session], "start_item_ids": ["", ""]}),
     ]:
         assert await api.refusal("POST", f"{store}/sessions:batchRead", body) == INVALID

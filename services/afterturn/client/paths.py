@@ -19,6 +19,7 @@ def top_level(id_or_name: str, collection: str) -> str:
     return resource(id_or_name if "/" in id_or_name else f"{collection}/{id_or_name}", collection)
 
 
+@lru_cache(maxsize=64)
 def session_store(store: str) -> str:
     return top_level(store, "session-stores")
 

@@ -2,15 +2,17 @@
 
 import secrets
 from collections.abc import AsyncIterator, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
 import msgspec
 
 from afterturn.client import paths
-from afterturn.client.calls import Calls, Empty, flatten
+from afterturn.client.calls import Calls, Empty, Fields, flatten, given
 from afterturn.client.exact_json import encode_value
 from afterturn.client.filters import session_filter
+from afterturn.client.joining import MOST_CALLS, Joiner
 from afterturn.client.types import (
     Actor,
     Appended,
@@ -23,8 +25,14 @@ from afterturn.client.types import (
     SessionStore,
     TranscriptItem,
 )
-from afterturn.errors import InvalidArgument
+from afterturn.errors import DeadlineExceeded, InvalidArgument, ResourceExhausted, Unavailable
 
+# By session id, the item to begin at.
+Starts = Mapping[str, str | None]
+
+_SESSIONS_IN_A_READ = 32
+# A larger append has a request of its own.
+_JOINED_ITEMS, _JOINED_BYTES = 100, 32 * 1024
 _ITEMS_IN_A_PAGE = 1000
 
 
@@ -40,7 +48,23 @@ class _Reads(msgspec.Struct):
     session_reads: list[SessionRead] = []
 
 
+class _AppendResult(Appended, frozen=True):
+    error_code: str = ""
+
+
+class _AppendResults(msgspec.Struct):
+    results: list[_AppendResult]
+
+
 class SessionCalls(Calls):
+    @cached_property
+    def _appends(self) -> Joiner[Fields, _AppendResult]:
+        return Joiner()
+
+    @cached_property
+    def _reads(self) -> Joiner[Starts, dict[str, SessionRead]]:
+        return Joiner()
+
     async def create_session_store(
         self,
         store_id: str,
@@ -167,14 +191,29 @@ class SessionCalls(Calls):
         """Stores all the items or none, once. Each is a JSON value, a `msgspec.Raw` of its text, or a `NewItem`."""
         if isinstance(items, str | dict):
             raise InvalidArgument("`items` is a list: write [item] to append one")
+        sent = [_on_the_wire(item) for item in items]
         body = {
-            "items": [_on_the_wire(item) for item in items],
+            "items": sent,
             "expected_revision": expected_revision,
             "request_id": request_id or secrets.token_hex(16),
-            "item_format": "ITEM_FORMAT_IDS_ONLY",
         }
-        path = f"{paths.session(store, session_id)}/items:append"
-        return await self._call("POST", path, Appended, body, repeatable=True)
+        path, joined = paths.session(store, session_id), None
+        if len(sent) <= _JOINED_ITEMS and sum(len(item.data) for item in sent) <= _JOINED_BYTES:
+            append = {**given(body), "name": unquote(path, errors="surrogatepass")}
+            joined = await self._appends.join(paths.session_store(store), append, self._append_together)
+        if joined and not joined.error_code:
+            return Appended(joined.revision, joined.items)
+        try:
+            body["item_format"] = "ITEM_FORMAT_IDS_ONLY"
+            return await self._call("POST", f"{path}/items:append", Appended, body, repeatable=True)
+        except (Unavailable, ResourceExhausted) as error:
+            if joined and joined.error_code == DeadlineExceeded.error_code:
+                raise DeadlineExceeded(str(error)) from None  # It may have been stored the first time.
+            raise
+
+    async def _append_together(self, store_path: str, appends: list[Fields]) -> list[_AppendResult]:
+        path = f"{store_path}/sessions:batchAppend"
+        return (await self._call("POST", path, _AppendResults, {"appends": appends}, repeatable=True)).results
 
     def list_items(
         self,
@@ -212,9 +251,23 @@ class SessionCalls(Calls):
             items += page
         return items[::-1]
 
-    async def read_sessions(self, store: str, start_item_ids: Mapping[str, str | None]) -> dict[str, SessionRead]:
-        """Up to 4 sessions by id, each from the given item on, or from its first. Missing ones are left out."""
-        path = paths.session_store(store)
+    async def read_sessions(self, store: str, start_item_ids: Starts) -> dict[str, SessionRead]:
+        """Up to 32 sessions by id, each from the given item on, or from its first. Missing ones are left out."""
+        path, reads = paths.session_store(store), None
+        if 0 < len(start_item_ids) <= _SESSIONS_IN_A_READ // MOST_CALLS:
+            reads = await self._reads.join(path, start_item_ids, self._read_together)
+        return await self._read(path, start_item_ids) if reads is None else reads
+
+    async def _read_together(self, store_path: str, calls: list[Starts]) -> list[dict[str, SessionRead] | None]:
+        starts = {session_id: start for call in calls for session_id, start in call.items()}
+        reads = await self._read(store_path, starts)
+        # An answer has each session once, so a call that wants one from another item on goes alone.
+        return [
+            {each: reads[each] for each in call if each in reads} if call.items() <= starts.items() else None
+            for call in calls
+        ]
+
+    async def _read(self, path: str, start_item_ids: Starts) -> dict[str, SessionRead]:
         body = {
             "names": [f"{unquote(path)}/sessions/{session_id}" for session_id in start_item_ids],
             "start_item_ids": [item_id or "" for item_id in start_item_ids.values()],
@@ -249,9 +302,9 @@ class SessionCalls(Calls):
         return await self._call("POST", f"{paths.session(store, session_id)}/extractions", Extraction, body)
 
 
-def _on_the_wire(item: Any) -> object:
+def _on_the_wire(item: Any) -> NewItem:
     if not isinstance(item, NewItem):
-        return {"data": encode_value(item)}
+        return NewItem(encode_value(item))
     if item.event_time is not None and item.event_time.tzinfo is None:
         raise InvalidArgument("event_time needs a time zone")
     return msgspec.structs.replace(item, data=encode_value(item.data))

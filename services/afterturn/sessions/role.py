@@ -10,6 +10,7 @@ from afterturn.access.stores import StoreCatalog
 from afterturn.rpc import names
 from afterturn.server.runtime import Runtime
 from afterturn.sessions import retention
+from afterturn.sessions.handlers.batch_appends import BatchAppendHandlers
 from afterturn.sessions.handlers.batch_reads import BatchReadHandlers
 from afterturn.sessions.handlers.feed import FeedHandlers
 from afterturn.sessions.handlers.items import ItemHandlers
@@ -33,6 +34,7 @@ async def serve(runtime: Runtime) -> AsyncIterator[None]:
         sessions,
         ItemHandlers(db, stores, locks),
         BatchReadHandlers(db, stores),
+        BatchAppendHandlers(router, stores),
     )
     router.add(
         session_feed_pb2.DESCRIPTOR.services_by_name["SessionFeed"],

@@ -1022,6 +1022,128 @@ class ListSessionItemsResponse(_message.Message):
 Global___ListSessionItemsResponse: _TypeAlias = ListSessionItemsResponse  # noqa: Y015
 
 @_typing.final
+class BatchAppendSessionItemsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARENT_FIELD_NUMBER: _builtins.int
+    APPENDS_FIELD_NUMBER: _builtins.int
+    parent: _builtins.str
+    """`session-stores/{store}`."""
+    @_builtins.property
+    def appends(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionAppend]:
+        """To sessions of that store."""
+
+    def __init__(
+        self,
+        *,
+        parent: _builtins.str = ...,
+        appends: _abc.Iterable[Global___SessionAppend] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["appends", b"appends", "parent", b"parent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchAppendSessionItemsRequest: _TypeAlias = BatchAppendSessionItemsRequest  # noqa: Y015
+
+@_typing.final
+class SessionAppend(_message.Message):
+    """One append of a batch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ITEMS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    EXPECTED_REVISION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """`session-stores/{store}/sessions/{session}`."""
+    request_id: _builtins.str
+    """As in AppendSessionItemsRequest. An append may be repeated alone under the same id."""
+    expected_revision: _builtins.int
+    """ABORTED unless this is the session's revision."""
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionItem]:
+        """The items, in order."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        items: _abc.Iterable[Global___SessionItem] | None = ...,
+        request_id: _builtins.str = ...,
+        expected_revision: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "expected_revision", b"expected_revision"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision", "expected_revision", b"expected_revision", "items", b"items", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__expected_revision: _TypeAlias = _typing.Literal["expected_revision"]  # noqa: Y015
+    _WhichOneofArgType__expected_revision: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_revision) -> _WhichOneofReturnType__expected_revision | None: ...
+
+Global___SessionAppend: _TypeAlias = SessionAppend  # noqa: Y015
+
+@_typing.final
+class BatchAppendSessionItemsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionAppendResult]:
+        """In the order of `appends`."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___SessionAppendResult] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchAppendSessionItemsResponse: _TypeAlias = BatchAppendSessionItemsResponse  # noqa: Y015
+
+@_typing.final
+class SessionAppendResult(_message.Message):
+    """What one append of a batch stored, or why it failed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_ITEMS_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    ERROR_CODE_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """The session's revision after the append."""
+    error_code: _builtins.str
+    """Set if it failed, as in a REST error."""
+    message: _builtins.str
+    """The error's text."""
+    @_builtins.property
+    def session_items(self) -> _containers.RepeatedCompositeFieldContainer[Global___SessionItem]:
+        """The ids and times of the items stored."""
+
+    def __init__(
+        self,
+        *,
+        session_items: _abc.Iterable[Global___SessionItem] | None = ...,
+        revision: _builtins.int = ...,
+        error_code: _builtins.str = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error_code", b"error_code", "message", b"message", "revision", b"revision", "session_items", b"session_items"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SessionAppendResult: _TypeAlias = SessionAppendResult  # noqa: Y015
+
+@_typing.final
 class BatchReadSessionsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1103,7 +1225,9 @@ class SessionRead(_message.Message):
     session_items_json: _builtins.str
     """The items as one JSON array, with ITEM_FORMAT_JSON_PAGE."""
     items_omitted: _builtins.bool
-    """No item is returned, because they may come to more than 200 or 64 KiB. List them."""
+    """No item is returned, because they may come to more than this session's share. List them.
+    The sessions of a call share 800 items and 256 KiB equally, and none gets over a quarter.
+    """
     @_builtins.property
     def last_activity_time(self) -> _timestamp_pb2.Timestamp:
         """As in Session."""

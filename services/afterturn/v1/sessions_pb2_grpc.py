@@ -125,6 +125,11 @@ class SessionStoreStub(object):
                 request_serializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.SerializeToString,
                 response_deserializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.FromString,
                 _registered_method=True)
+        self.BatchAppendSessionItems = channel.unary_unary(
+                '/afterturn.v1.SessionStore/BatchAppendSessionItems',
+                request_serializer=afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsRequest.SerializeToString,
+                response_deserializer=afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsResponse.FromString,
+                _registered_method=True)
         self.BatchReadSessions = channel.unary_unary(
                 '/afterturn.v1.SessionStore/BatchReadSessions',
                 request_serializer=afterturn_dot_v1_dot_sessions__pb2.BatchReadSessionsRequest.SerializeToString,
@@ -283,8 +288,16 @@ class SessionStoreServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def BatchAppendSessionItems(self, request, context):
+        """Makes up to 16 small appends, each as if it came alone: some may fail while others are
+        stored. One that takes over a second fails with DEADLINE_EXCEEDED; repeat it alone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BatchReadSessions(self, request, context):
-        """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+        """Reads up to 32 sessions at one moment, each with its items from a given one on. It is for
         a caller that keeps copies of sessions, and needs only what is new.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -406,6 +419,11 @@ def add_SessionStoreServicer_to_server(servicer, server):
                     servicer.ListSessionItems,
                     request_deserializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.FromString,
                     response_serializer=afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.SerializeToString,
+            ),
+            'BatchAppendSessionItems': grpc.unary_unary_rpc_method_handler(
+                    servicer.BatchAppendSessionItems,
+                    request_deserializer=afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsRequest.FromString,
+                    response_serializer=afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsResponse.SerializeToString,
             ),
             'BatchReadSessions': grpc.unary_unary_rpc_method_handler(
                     servicer.BatchReadSessions,
@@ -896,6 +914,33 @@ class SessionStore(object):
             '/afterturn.v1.SessionStore/ListSessionItems',
             afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsRequest.SerializeToString,
             afterturn_dot_v1_dot_sessions__pb2.ListSessionItemsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BatchAppendSessionItems(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/afterturn.v1.SessionStore/BatchAppendSessionItems',
+            afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsRequest.SerializeToString,
+            afterturn_dot_v1_dot_sessions__pb2.BatchAppendSessionItemsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -83,8 +83,12 @@ class SessionStoreStub:
     """
     ListSessionItems: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionItemsRequest, _sessions_pb2.ListSessionItemsResponse]
     """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
+    BatchAppendSessionItems: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.BatchAppendSessionItemsRequest, _sessions_pb2.BatchAppendSessionItemsResponse]
+    """Makes up to 16 small appends, each as if it came alone: some may fail while others are
+    stored. One that takes over a second fails with DEADLINE_EXCEEDED; repeat it alone.
+    """
     BatchReadSessions: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.BatchReadSessionsRequest, _sessions_pb2.BatchReadSessionsResponse]
-    """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+    """Reads up to 32 sessions at one moment, each with its items from a given one on. It is for
     a caller that keeps copies of sessions, and needs only what is new.
     """
     PopSessionItem: _grpc.UnaryUnaryMultiCallable[_sessions_pb2.PopSessionItemRequest, _sessions_pb2.PopSessionItemResponse]
@@ -149,8 +153,12 @@ class SessionStoreAsyncStub(SessionStoreStub):
     """
     ListSessionItems: _aio.UnaryUnaryMultiCallable[_sessions_pb2.ListSessionItemsRequest, _sessions_pb2.ListSessionItemsResponse]  # type: ignore[assignment]
     """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
+    BatchAppendSessionItems: _aio.UnaryUnaryMultiCallable[_sessions_pb2.BatchAppendSessionItemsRequest, _sessions_pb2.BatchAppendSessionItemsResponse]  # type: ignore[assignment]
+    """Makes up to 16 small appends, each as if it came alone: some may fail while others are
+    stored. One that takes over a second fails with DEADLINE_EXCEEDED; repeat it alone.
+    """
     BatchReadSessions: _aio.UnaryUnaryMultiCallable[_sessions_pb2.BatchReadSessionsRequest, _sessions_pb2.BatchReadSessionsResponse]  # type: ignore[assignment]
-    """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+    """Reads up to 32 sessions at one moment, each with its items from a given one on. It is for
     a caller that keeps copies of sessions, and needs only what is new.
     """
     PopSessionItem: _aio.UnaryUnaryMultiCallable[_sessions_pb2.PopSessionItemRequest, _sessions_pb2.PopSessionItemResponse]  # type: ignore[assignment]
@@ -316,12 +324,22 @@ class SessionStoreServicer(metaclass=_abc_1.ABCMeta):
         """Lists items in commit order. A page ends early past 3 MiB, and holds at least one item."""
 
     @_abc_1.abstractmethod
+    def BatchAppendSessionItems(
+        self,
+        request: _sessions_pb2.BatchAppendSessionItemsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_sessions_pb2.BatchAppendSessionItemsResponse, _abc.Awaitable[_sessions_pb2.BatchAppendSessionItemsResponse]]:
+        """Makes up to 16 small appends, each as if it came alone: some may fail while others are
+        stored. One that takes over a second fails with DEADLINE_EXCEEDED; repeat it alone.
+        """
+
+    @_abc_1.abstractmethod
     def BatchReadSessions(
         self,
         request: _sessions_pb2.BatchReadSessionsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_sessions_pb2.BatchReadSessionsResponse, _abc.Awaitable[_sessions_pb2.BatchReadSessionsResponse]]:
-        """Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+        """Reads up to 32 sessions at one moment, each with its items from a given one on. It is for
         a caller that keeps copies of sessions, and needs only what is new.
         """
 

@@ -955,6 +955,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/2.0/agents/session-stores/{session_store}/sessions:batchAppend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Makes up to 16 small appends, each as if it came alone: some may fail while others are
+         *     stored. One that takes over a second fails with DEADLINE_EXCEEDED; repeat it alone.
+         */
+        post: operations["BatchAppendSessionItems"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/2.0/agents/session-stores/{session_store}/sessions:batchRead": {
         parameters: {
             query?: never;
@@ -965,7 +985,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Reads up to 4 sessions at one moment, each with its items from a given one on. It is for
+         * @description Reads up to 32 sessions at one moment, each with its items from a given one on. It is for
          *     a caller that keeps copies of sessions, and needs only what is new.
          */
         post: operations["BatchReadSessions"];
@@ -1162,6 +1182,10 @@ export interface components {
             revision?: string;
             /** @description The items stored: all but those skipped for their `dedupe_key`. */
             session_items?: components["schemas"]["SessionItem"][];
+        };
+        BatchAppendSessionItemsResponse: {
+            /** @description In the order of `appends`. */
+            results?: components["schemas"]["SessionAppendResult"][];
         };
         BatchReadSessionsResponse: {
             /** @description In the order of `names`. A session that does not exist is left out. */
@@ -1994,6 +2018,34 @@ export interface components {
              */
             session_count?: string;
         };
+        /** @description One append of a batch. */
+        SessionAppend: {
+            /**
+             * Format: int64
+             * @description ABORTED unless this is the session's revision.
+             */
+            expected_revision?: string;
+            /** @description The items, in order. */
+            items: components["schemas"]["SessionItem"][];
+            /** @description `session-stores/{store}/sessions/{session}`. */
+            name: string;
+            /** @description As in AppendSessionItemsRequest. An append may be repeated alone under the same id. */
+            request_id: string;
+        };
+        /** @description What one append of a batch stored, or why it failed. */
+        SessionAppendResult: {
+            /** @description Set if it failed, as in a REST error. */
+            error_code?: string;
+            /** @description The error's text. */
+            message?: string;
+            /**
+             * Format: int64
+             * @description The session's revision after the append.
+             */
+            revision?: string;
+            /** @description The ids and times of the items stored. */
+            session_items?: components["schemas"]["SessionItem"][];
+        };
         /** @description One message, tool call or other event of a conversation. */
         SessionItem: {
             /**
@@ -2017,7 +2069,10 @@ export interface components {
         SessionRead: {
             /** @description Whose conversation it is. */
             actor_id?: string;
-            /** @description No item is returned, because they may come to more than 200 or 64 KiB. List them. */
+            /**
+             * @description No item is returned, because they may come to more than this session's share. List them.
+             *     The sessions of a call share 800 items and 256 KiB equally, and none gets over a quarter.
+             */
             items_omitted?: boolean;
             /**
              * Format: date-time
@@ -4846,6 +4901,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description An error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    BatchAppendSessionItems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_store: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description To sessions of that store. */
+                    appends: components["schemas"]["SessionAppend"][];
+                };
+            };
+        };
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchAppendSessionItemsResponse"];
                 };
             };
             /** @description An error */

@@ -23,7 +23,7 @@ class BatchReadHandlers:
         self._reads: Batcher[list[Wanted], list[list[Row]]] = Batcher(partial(queries.read, db))
 
     async def BatchReadSessions(self, request: pb.BatchReadSessionsRequest, call: Call) -> pb.BatchReadSessionsResponse:
-        session_ids = [_id_within(request.parent, name) for name in request.names]
+        session_ids = [session_names.id_within(request.parent, name) for name in request.names]
         if len(request.start_item_ids) > len(session_ids):
             raise InvalidArgument("start_item_ids has more elements than names.")
 
@@ -45,13 +45,6 @@ class BatchReadHandlers:
             else:
                 call.owner = actor_id  # The audit line takes the others from the answer.
         return response
-
-
-def _id_within(parent: str, name: str) -> str:
-    store_name, session_id = session_names.split(name)
-    if store_name != parent:
-        raise InvalidArgument(f"{name} is not a session of {parent}.")
-    return session_id
 
 
 def _session_read(session_id: str, rows: list[Row], form: "pb.ItemFormat.V") -> pb.SessionRead:
