@@ -73,7 +73,7 @@ async def test_deleting_during_a_run_warns_and_cancels_first(page, visit, press,
 
     await press("Delete", dialog)
     await expect(dialog).to_contain_text("is in progress")
-    await expect(dialog.get_by_label("Cancel it first")).to_be_checked()
+    await expect(dialog.get_by_label("Cancel the run first")).to_be_checked()
     await press("Delete", dialog)
 
     await expect(page.locator("#toast")).to_contain_text("was deleted")

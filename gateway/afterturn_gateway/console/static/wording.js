@@ -8,8 +8,9 @@ const REWORDINGS = [
   [/^memory-pipelines\/[\w-]+\/runs\//, "Run "],
   [/Revert it to undo its changes/, "You can still undo it"],
   [/reached max_tokens_per_run/, "used up its budget of tokens"],
-  [/See refused_items in the actors' results/, "They are listed under their actors"],
+  [/See refused_items in the actors' results/, "Each refused item is listed under its actor"],
   [/with from_start/, "from the start"],
+  [/`([^`]+)`/g, "“$1”"],
 ];
 
 export const forPeople = (message) => REWORDINGS.reduce((text, rewording) => text.replace(...rewording), message);

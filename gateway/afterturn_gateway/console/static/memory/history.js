@@ -44,7 +44,7 @@ function changeCard(change, writable, reversal) {
   const action = change.reverted ? reversal && !reversal.reverted && redoButton(reversal) : undoButton(change);
   return h(
     "article",
-    { class: "card", id: change.name, tabindex: -1 },
+    { class: change.reverted && !reversal?.reverted ? "card past" : "card", id: change.name, tabindex: -1 },
     h(
       "header",
       {},

@@ -18,7 +18,7 @@ export async function confirmDeletion({ name, display_name: label }) {
     const danger = runs.some(canCancel)
       ? "Unless cancelled, a run goes on writing to memory, and can no longer be watched, stopped or undone as a whole."
       : "It is being undone, which cannot be cancelled, and you will not see how that ends.";
-    const offer = runs.some(canCancel) && h("label", { class: "option" }, cancelFirst, "Cancel it first");
+    const offer = runs.some(canCancel) && h("label", { class: "option" }, cancelFirst, "Cancel the run first");
     fill(warning, note(`${subject} in progress. ${danger}`), offer);
   }
 

@@ -90,13 +90,13 @@ function settingFields(values) {
     field("Instructions", instructions, "What to keep and how to lay it out. The model builtin cannot follow them."),
     pair(
       field("Trigger", choice("trigger", TRIGGERS), "“Always on” distils as actors talk."),
-      field("Schedule", text("schedule"), "Cron in UTC, as in 30 2 * * *. Empty: every 24 hours."),
+      field("Schedule", text("schedule"), "Cron in UTC, as in 30 2 * * *. Empty: daily."),
       field(
         "New items",
         whole("min_new_items", { min: 1, max: 2 ** 31 - 1 }),
         "“Always on” waits for this many. Empty: 10.",
       ),
-      field("Quiet period", quietPeriod, "Or for this many seconds of silence. Empty: 1,800."),
+      field("Quiet period", quietPeriod, "Or for this many quiet seconds. Empty: 1,800."),
       field("Session filter", text("session_filter"), 'As in metadata.channel = "web". Empty: all.'),
       field("Budget per run", whole("max_tokens_per_run", { min: 0 }), "In model tokens. Empty: no cap."),
       field("Time zone", text("time_zone"), "As in Europe/Prague, for “yesterday”. Empty: UTC."),

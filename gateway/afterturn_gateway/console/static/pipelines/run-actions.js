@@ -48,7 +48,7 @@ async function confirmUndo(name, act) {
     intro: [
       `This takes back what it did to entries: ${entryCounts(stats)}. `,
       "Lines marked − go, and lines marked + come back. ",
-      "If one of its entries has been pinned since, or one of its facts changed, that actor is left as they are.",
+      "An actor is left alone if one of these entries has been pinned since, or one of these facts changed.",
     ],
     losses: listed.map(loss),
     total: Math.max(edits.length, next ? entriesChanged(stats) : 0),

@@ -32,7 +32,11 @@ export function runBadges(run) {
   ];
 }
 
-export const errorLines = (error) => error.replace(FAILURE_COUNT, "$1\n").split("\n").map(forPeople);
+export const errorLines = (error) =>
+  error
+    .replace(FAILURE_COUNT, (_, failures, offset) => `${offset ? "Later, " : ""}${failures}\n`)
+    .split("\n")
+    .map(forPeople);
 
 export function errorList(error) {
   const lines = errorLines(error).map((line) => h("p", {}, line));
@@ -60,6 +64,7 @@ export function entryCounts(stats) {
 /** What the counts of entries mean, where they are not simply what the run has left in memory. */
 export function entryCaveat(run) {
   if (isPreview(run)) return "proposed";
-  if (run.phase === "REVERT") return "before the undo";
-  return run.phase === "APPLY" && run.state !== "SUCCEEDED" && "written or proposed";
+  if (run.phase === "REVERT") return "changed before the undo";
+  const isCutShort = run.state !== "SUCCEEDED" && (run.state === "RUNNING" || run.stats.actors_deferred > 0);
+  return run.phase === "APPLY" && isCutShort && "written or proposed";
 }

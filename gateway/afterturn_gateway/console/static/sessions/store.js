@@ -60,7 +60,7 @@ function actorList(store, actors, { actor: current, find }) {
   return [
     oneTabStop(tree),
     !choices.length && h("small", {}, "No actor's id holds this text."),
-    actors.next && h("small", {}, `These are the first ${choices.length}. Find any other by part of its id.`),
+    actors.next && h("small", {}, `The first ${choices.length}. Under “All actors”, find any by part of its id.`),
     exactActorLink(store, find, actors),
   ];
 }
