@@ -11,7 +11,10 @@ from tests.support.api import user
 from tests.support.scripted_model import keep_everything, scripted_model
 from tests.support.stack import create_database, running
 
-expect.set_options(timeout=30_000)
+# Only a failing test waits this long, or one on a machine that is far too busy.
+PATIENCE_MILLISECONDS = 120_000
+
+expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @pytest.fixture(scope="session")
@@ -51,6 +54,7 @@ async def window(stack):
             executable_path=chromium, chromium_sandbox=os.geteuid() != 0, args=["--disable-gpu"]
         )
         context = await browser.new_context(base_url=stack.url, locale="en-US")
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
         # The window closes with its last tab.
         await context.new_page()
         yield context

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.api import assistant, user
-from tests.support.scripted_model import note, notes
+from tests.support.scripted_model import note, notes, review
 
 FACT = "I keep bees."
 
@@ -92,7 +92,8 @@ async def test_an_entry_is_edited_pinned_and_deleted_and_each_is_undone(page, vi
 
 
 async def test_an_undo_lists_every_entry_it_takes_and_can_be_redone(page, visit, press, rest, sessions, memory, model):
-    model.script = lambda prompt: notes(note(FACT, 1, path="/bees.md"), note("I teach chemistry.", 2, path="/work.md"))
+    found = notes(note(FACT, 1, path="/bees.md"), note("I teach chemistry.", 2, path="/work.md"))
+    model.script = lambda prompt: review() if prompt.is_merge else found
     await rest.session(sessions, "ada", user(f"{FACT} I teach chemistry."))
     await rest.run(await rest.pipeline(sessions, memory))
     bees, work = sorted(await rest.entries(memory, "ada"), key=lambda entry: entry["path"])
