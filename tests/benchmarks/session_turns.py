@@ -165,7 +165,7 @@ def draw(options, results):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 16])
     parser.add_argument("--messages", type=int, nargs="+", default=[30, 400], choices=[30, 400])
     parser.add_argument("--only", nargs="+", default=list(WORKLOADS), choices=WORKLOADS)

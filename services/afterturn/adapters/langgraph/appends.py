@@ -39,15 +39,15 @@ class JoinedAppends:
         request = previous = self._latest.get(key)
         if request is None or size > request.room:
             request = self._latest[key] = _Request()
-            request.task = asyncio.create_task(self._send(session_id, request, previous and previous.task))
+            request.task = asyncio.create_task(self._send(session_id, request, previous))
             request.task.add_done_callback(partial(self._forget, key))
         request.items += items
         request.room -= size
         return await asyncio.shield(request.task)
 
-    async def _send(self, session_id: str, request: _Request, previous: asyncio.Task[Appended] | None) -> Appended:
+    async def _send(self, session_id: str, request: _Request, previous: _Request | None) -> Appended:
         if previous:
-            await asyncio.wait([previous])
+            await asyncio.wait([previous.task])
         for _ in range(_LOOP_PASSES):
             await asyncio.sleep(0)
         request.room = 0
