@@ -1,6 +1,6 @@
 """How much of the evidence for a question reaches the prompt, in 2,000 tokens, through the REST API.
 
-    python -m tests.benchmarks.evidence_delivered DATA [--conversations N] [--rivals]
+    python -m tests.benchmarks.evidence_delivered DATA [--conversations N] [--rivals] [--keep FOLDER]
 
 DATA holds recall/beam.json and recall/locomo.json: conversations with dated `sessions` of `turns`, and `questions` with
 an `answer` and the ids of the `evidence` turns. A turn is delivered if pieces cite it and hold at least half of the
@@ -49,15 +49,18 @@ def delivered(question, turns, pieces):
 
 
 async def store(api, sessions, actor, conversation):
-    """Returns the turns by id, each with its `item_id`."""
+    """Returns the turns by id, each with its `item_id`. What an earlier run stored is used again."""
     turns = {}
-    for session in conversation["sessions"]:
+    for number, session in enumerate(conversation["sessions"]):
+        name = f"{sessions}/sessions/{actor}-{number}"
+        await api.send("POST", f"{sessions}/sessions", {"actor_id": actor}, session_id=f"{actor}-{number}")
         items = [
             {"data": {"role": turn["role"], "content": turn["text"]}, "event_time": session["time"]}
             for turn in session["turns"]
         ]
-        stored = await api("POST", f"{await api.session(sessions, actor)}/items:append", {"items": items})
-        for turn, item in zip(session["turns"], stored["session_items"], strict=True):
+        if not await api.items(name):
+            await api("POST", f"{name}/items:append", {"items": items})
+        for turn, item in zip(session["turns"], await api.items(name), strict=True):
             turns[turn["id"]] = turn | {"item_id": item["item_id"]}
     return turns
 
@@ -82,13 +85,14 @@ def size_without_standing_facts(context):
     return sum(len(line.encode()) for line in context["text"].splitlines(keepends=True) if not line.endswith(standing))
 
 
-async def measure(server, api, db, conversations, others):
+async def measure(server, api, db, label, conversations, others):
     """The share of each question's evidence that each way delivers, and more about Afterturn's."""
-    sessions, memory = await api.session_store(searchable=True), await api.memory_store()
+    await api.send("POST", "session-stores", {"searchable": True}, session_store_id=label)
+    sessions, memory = f"session-stores/{label}", await api.memory_store()
     stores, pipeline = {"session_store": sessions, "memory_store": memory}, await api.pipeline(sessions, memory)
     scores, details, embedder = defaultdict(list), defaultdict(list), LocalEmbedder()
-    for conversation in conversations:
-        actor, questions = unique("actor"), conversation["questions"]
+    for number, conversation in enumerate(conversations):
+        actor, questions = f"{label}-{number}", conversation["questions"]
         turns = await store(api, sessions, actor, conversation)
         await settle(api, pipeline, stores, actor)
         await embedded(db)
@@ -134,11 +138,11 @@ async def main(options):
     if options.rivals:
         others |= {"Mem0": rivals.mem0, "Hindsight": rivals.hindsight}
     met = []
-    async with search_stack() as (server, _, db), aiohttp.ClientSession() as http:
+    async with search_stack(options.keep) as (server, _, db), aiohttp.ClientSession() as http:
         api = Api(RestTransport(http, server.url), ADMIN_TOKEN)
         for label in TARGETS:
             conversations = json.loads((options.data / "recall" / f"{label}.json").read_text())[: options.conversations]
-            met.append(report(label, *await measure(server, api, db, conversations, others)))
+            met.append(report(label, *await measure(server, api, db, label, conversations, others)))
     return all(met)
 
 
@@ -147,4 +151,5 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--conversations", type=int, help="only the first N of each set")
     parser.add_argument("--rivals", action="store_true", help="also run Mem0 and Hindsight, which are downloaded")
+    parser.add_argument("--keep", type=Path, help="a folder for the data, so that the next run embeds no message")
     sys.exit(not asyncio.run(main(parser.parse_args())))

@@ -3,29 +3,35 @@
 import asyncio
 import os
 import tempfile
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 import asyncpg
 
 from afterturn.db.embedded import embedded_postgres
+from afterturn.errors import AlreadyExists
 from tests.support.processes import up
 
 STORE = "benchmark"
 
 
 @asynccontextmanager
-async def search_stack():
-    """Yields the server, a client and a database connection. The caller's model settings apply."""
+async def search_stack(kept=None):
+    """Yields the server, a client and a database connection. The caller's model settings apply.
+
+    The data is thrown away afterwards, unless a folder is given in which it is `kept`.
+    """
     prefixes = ("AFTERTURN_EMBEDDING_", "AFTERTURN_RERANKER_")
     models = {name: value for name, value in os.environ.items() if name.startswith(prefixes)}
-    with tempfile.TemporaryDirectory() as folder:
+    with nullcontext(kept) if kept else tempfile.TemporaryDirectory() as folder:
+        Path(folder).mkdir(exist_ok=True)
         Path(folder).chmod(0o755)
         async with embedded_postgres(Path(folder, "postgres")) as postgres:
             server = up(Path(folder, "data"), database_url=postgres.url)
             server.env |= models
             async with server, server.client() as client:
-                await client.create_memory_store(STORE)
+                with suppress(AlreadyExists):
+                    await client.create_memory_store(STORE)
                 db = await asyncpg.connect(postgres.url)
                 try:
                     yield server, client, db
