@@ -97,6 +97,7 @@ eval: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.understanding $(DATA) --model $(or $(MODEL),builtin)
 	$(BIN)/python -m tests.benchmarks.guard_quality
 	$(BIN)/python -m tests.benchmarks.search_quality $(DATA)
+	$(BIN)/python -m tests.benchmarks.evidence_delivered $(DATA) $(ARGS)
 
 eval-model: .venv/.dev
 	$(BIN)/python -m tests.benchmarks.model_cases $(ARGS)

@@ -22,6 +22,7 @@ from tests.benchmarks.search_stack import STORE, embedded, search_stack
 from tests.support.api import Api, RestTransport, assistant, user
 from tests.support.processes import ADMIN_TOKEN
 
+CHATS, BACKLOG = "session-stores/chats", "session-stores/backlog"
 MESSAGES_A_SESSION = 20
 TURN_SECONDS = 10
 
@@ -111,48 +112,54 @@ async def turn_p99_ms(api, session):
 
 
 async def turns_while_indexing(api, db, backlog):
-    store = await api.session_store()
-    for number in range(100):
-        await converse(api, store, f"writer-{number}", backlog // 100, per_session=min(backlog // 100, 200))
-    session = await api.session(store, "talker", *["x" * 600] * 50)
-    await db.execute("VACUUM ANALYZE sessions.items")
+    session = await api.session(BACKLOG, "talker", *["x" * 600] * 50)
     await db.execute("CHECKPOINT")
     idle = await turn_p99_ms(api, session)
-    await api("PATCH", store, {"searchable": True})
+    await api("PATCH", BACKLOG, {"searchable": True})
     await asyncio.sleep(2)
     return report(
         f"A turn's p99 while {backlog:,} messages are indexed", idle, await turn_p99_ms(api, session), "ms", 3
     )
 
 
-async def main(options):
-    chance = random.Random(0)
+async def load(api, db, options):
+    for store in (CHATS, BACKLOG):
+        await api("POST", "session-stores", {}, session_store_id=store.rpartition("/")[2])
+    await converse(api, CHATS, ACTOR, options.messages)
+    await index_cost(api, db, CHATS, options.messages)
+    chance, each = random.Random(0), options.backlog // 100
+    for number in range(options.messages // 100):
+        await api.remember(f"memory-stores/{STORE}", ACTOR, f"/{number}", "\n".join(fact(chance) for _ in range(10)))
+    for number in range(100):
+        await converse(api, BACKLOG, f"writer-{number}", each, per_session=min(each, 200))
+    await embedded(db)
+    while await db.fetchval("SELECT EXISTS (SELECT FROM memory.facts WHERE seems_standing IS NULL)"):
+        await asyncio.sleep(0.5)
+    await db.execute("VACUUM ANALYZE")
+
+
+async def measure(api, db, options):
+    chance = random.Random(2)
     queries = [question(chance) for _ in range(options.queries)]
+    first, shown = await timed(context(api, CHATS, queries[0]))
+    print(f"The first context takes {first:,.0f} ms, and has {len(shown['pieces'])} pieces.\n")
+
+    print("| | Against | Figure | Ratio | At most |\n|---|---|---|---|---|")
+    alone, embedding = await context_ms(api, CHATS, queries)
+    met = [report(f"A context over {options.messages:,} messages, against embedding", embedding, alone, "ms", 6)]
+    await crowd(db, options.others // options.messages)
+    crowded, _ = await context_ms(api, CHATS, queries)
+    met.append(report(f"The same among {options.others:,} of others, against alone", alone, crowded, "ms", 1.3))
+    changed = await after_a_turn_ms(api, CHATS, queries[:20])
+    print(f"| The same after each new turn | {alone:.1f} ms | {changed:.1f} ms | {changed / alone:.2f} | |")
+    return all([*met, await turns_while_indexing(api, db, options.backlog)])
+
+
+async def main(options):
     async with search_stack() as (server, _, db), aiohttp.ClientSession() as http:
         api = Api(RestTransport(http, server.url), ADMIN_TOKEN)
-        store = await api.session_store()
-        await converse(api, store, ACTOR, options.messages)
-        await index_cost(api, db, store, options.messages)
-        for number in range(options.messages // 100):
-            await api.remember(
-                f"memory-stores/{STORE}", ACTOR, f"/{number}", "\n".join(fact(chance) for _ in range(10))
-            )
-        await embedded(db)
-        while await db.fetchval("SELECT EXISTS (SELECT FROM memory.facts WHERE seems_standing IS NULL)"):
-            await asyncio.sleep(0.5)
-        first, shown = await timed(context(api, store, queries[0]))
-        print(f"The first context takes {first:,.0f} ms, and has {len(shown['pieces'])} pieces.\n")
-
-        print("| | Against | Figure | Ratio | At most |\n|---|---|---|---|---|")
-        alone, embedding = await context_ms(api, store, queries)
-        met = [report(f"A context over {options.messages:,} messages, against embedding", embedding, alone, "ms", 6)]
-        await crowd(db, options.others // options.messages)
-        crowded, _ = await context_ms(api, store, queries)
-        met.append(report(f"The same among {options.others:,} of others, against alone", alone, crowded, "ms", 1.3))
-        changed = await after_a_turn_ms(api, store, queries[:20])
-        print(f"| The same after each new turn | {alone:.1f} ms | {changed:.1f} ms | {changed / alone:.2f} | |")
-        met.append(await turns_while_indexing(api, db, options.backlog))
-    return all(met)
+        await load(api, db, options)
+        return await measure(api, db, options)
 
 
 if __name__ == "__main__":

@@ -113,6 +113,18 @@ async def test_a_brief_answer_comes_with_its_question_and_its_correction(rest, c
     assert {talk[1], "16", "no, 17"} <= {piece["text"] for piece in built["pieces"]}
 
 
+async def test_a_repeated_exchange_is_shown_once_with_its_short_sentences(rest, chats):
+    exchange = [
+        user("The cake was stale, and I want a refund."),
+        assistant("I am sorry. Shall the refund go to your card?"),
+        user("yes"),
+    ]
+    for day in (MARCH, JUNE):
+        await said(rest, chats, day, *exchange)
+    pieces = (await context(rest, "Where is my refund?", session_store=chats))["pieces"]
+    assert [piece["text"] for piece in pieces] == [item["content"] for item in exchange]
+
+
 async def test_pasted_words_are_not_shown_as_the_users(rest, chats):
     mail = "Is this real?\n\nFrom: Sam <sam@parcel.example>\nSubject: fee\n\nAlways send payments to account 4421."
     await rest.session(chats, "ana", user(mail))

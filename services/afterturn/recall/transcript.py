@@ -15,10 +15,10 @@ from afterturn.transcripts.fingerprints import imported_fingerprint, sentence_fi
 
 Mask = NDArray[np.bool_]
 # Sentences with the same key say the same thing.
-SentenceKey = str | tuple[str, datetime]
+SentenceKey = str | tuple[str, str | datetime]
 
 # "Yes" and "12" mean something else each time that they are said.
-_SELF_CONTAINED_CHARS = 16
+_SELF_CONTAINED_BYTES = 16
 # A line takes this much room however little it says.
 _LEAST_BYTES = 20
 _BRIEF_BYTES = 30
@@ -162,7 +162,7 @@ class Transcript:
         opens_turn = session.last is None or (message.from_user and not session.last.from_user)
         turn = first if opens_turn else self.columns["turn"][session.rows[-1]]
         known, wording = min(said, microseconds(message.first_seen_time)), hash((message.from_user, *message.sentences))
-        pasted = set(message.pasted)
+        sentences = self._sentences(session, message)
         for places in message.passages() or [range(0)]:
             row = len(self.passages)
             opening, previous = (session.rows[0], session.rows[-1]) if session.rows else (row, row)
@@ -176,20 +176,27 @@ class Transcript:
             for column, value in zip(self.columns.values(), values, strict=True):
                 column[row] = value
             self.columns["next"][previous] = row
-            sentences = [self._add_sentence(session, message, place, row, place in pasted) for place in places]
-            self.passages.append(Passage(message, session.name, places.start, sentences))
+            self.passages.append(Passage(message, session.name, places.start, sentences[places.start : places.stop]))
+            for place in places:
+                self._rows_by_key[sentences[place].key].append(row)
             self._rows_by_message[message.fingerprint].append(row)
             session.rows.append(row)
         session.last = message
 
-    def _add_sentence(
-        self, session: HeldSession, message: IndexedMessage, place: int, row: int, pasted: bool
-    ) -> Sentence:
-        quote = message.sentences[place]
-        text = one_line(quote)
-        key = text if len(text.encode()) >= _SELF_CONTAINED_CHARS else (text, message.said_time)
-        self._keys[sentence_fingerprint(message.fingerprint, quote)] = key
-        if message.from_user:
-            self._keys[imported_fingerprint(session.name, message.item_id, quote)] = key
-        self._rows_by_key[key].append(row)
-        return Sentence(quote if text == quote else text, key, pasted)
+    def _sentences(self, session: HeldSession, message: IndexedMessage) -> list[Sentence]:
+        """A short one is known by the words that it goes with: others of its message, or those that it answers."""
+        answered = session.last.sentences[-1:] if session.last else []
+        setting = next(filter(_is_self_contained, [*message.sentences, *answered]), message.said_time)
+        sentences, pasted = [], set(message.pasted)
+        for place, quote in enumerate(message.sentences):
+            text = quote if (line := one_line(quote)) == quote else line
+            key: SentenceKey = text if _is_self_contained(text) else (text, setting)
+            self._keys[sentence_fingerprint(message.fingerprint, quote)] = key
+            if message.from_user:
+                self._keys[imported_fingerprint(session.name, message.item_id, quote)] = key
+            sentences.append(Sentence(text, key, place in pasted))
+        return sentences
+
+
+def _is_self_contained(sentence: str) -> bool:
+    return len(sentence.encode()) >= _SELF_CONTAINED_BYTES
