@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.context_speed [--messages 10000] [--others 1000000] [--backlog 100000]
 
-The actor has a fact for every ten messages. The others' messages are copies of the actor's, made in SQL.
+The actor has a fact for every ten messages. A tenth of its messages are embedded, and the rest get copies of those
+vectors. The others' messages are copies of the actor's, made in SQL.
 """
 
 import argparse
@@ -32,7 +33,7 @@ def exchange(chance):
 
 
 async def converse(api, store, actor, messages, per_session=MESSAGES_A_SESSION):
-    chance = random.Random(actor)
+    chance = random.Random(f"{actor} {messages}")
     for _ in range(messages // per_session):
         await api.session(store, actor, *(item for _ in range(per_session // 2) for item in exchange(chance)))
 
@@ -42,12 +43,19 @@ async def context(api, store, query):
     return await api("POST", "context:build", body)
 
 
+async def indexed(db, count):
+    """Asked of the database, since loading the actor into memory is no part of indexing."""
+    while await db.fetchval("SELECT count(*) FROM recall.messages WHERE embedder <> 0") < count:
+        await asyncio.sleep(0.5)
+
+
 async def index_cost(api, db, store, count):
+    # What is loaded at first use is no cost of a message.
+    await api.session(await api.session_store(searchable=True), "first", user(fact(random.Random(0))))
+    await indexed(db, 1)
     cpu, started = cpu_ms(), time.monotonic()
     await api("PATCH", store, {"searchable": True})
-    # Asked of the database, since loading the actor into memory is no part of indexing.
-    while await db.fetchval("SELECT count(*) FROM recall.messages WHERE embedder <> 0") < count:
-        await asyncio.sleep(1)
+    await indexed(db, count + 1)
     cpu, seconds = cpu_ms() - cpu, time.monotonic() - started
     tables = "pg_total_relation_size('recall.messages') + pg_total_relation_size('recall.sessions')"
     written = await db.fetchval(f"SELECT {tables}")
@@ -57,6 +65,19 @@ async def index_cost(api, db, store, count):
         f"Indexing {count:,} messages of {text:.0f} bytes took {seconds:.0f} s. For each: {cpu / count:.1f} ms of CPU,"
     )
     print(f"{written / count:,.0f} bytes as written, {await db.fetchval(f'SELECT {tables}') / count:,.0f} compacted.\n")
+
+
+async def borrow_vectors(db, count):
+    """Gives the messages that wait the vectors of others, which cost a context the same."""
+    rows = await db.fetch("SELECT embedder, vectors FROM recall.messages WHERE embedder <> 0")
+    while await db.fetchval("SELECT count(*) FROM recall.messages WHERE embedder <> 0") < count:
+        await db.execute(
+            """UPDATE recall.messages SET embedder = $1,
+               vectors = ($2::bytea[])[1 + (session_uid * 20 + seq) % cardinality($2::bytea[])] WHERE embedder = 0""",
+            rows[0]["embedder"],
+            [row["vectors"] for row in rows],
+        )
+        await asyncio.sleep(0.5)
 
 
 async def context_ms(api, store, queries):
@@ -125,8 +146,12 @@ async def turns_while_indexing(api, db, backlog):
 async def load(api, db, options):
     for store in (CHATS, BACKLOG):
         await api("POST", "session-stores", {}, session_store_id=store.rpartition("/")[2])
-    await converse(api, CHATS, ACTOR, options.messages)
-    await index_cost(api, db, CHATS, options.messages)
+    sample = options.messages // 10
+    await converse(api, CHATS, ACTOR, sample)
+    await index_cost(api, db, CHATS, sample)
+    await asyncio.gather(
+        converse(api, CHATS, ACTOR, options.messages - sample), borrow_vectors(db, options.messages + 1)
+    )
     chance, each = random.Random(0), options.backlog // 100
     for number in range(options.messages // 100):
         await api.remember(f"memory-stores/{STORE}", ACTOR, f"/{number}", "\n".join(fact(chance) for _ in range(10)))
