@@ -42,8 +42,8 @@ class Pair:
     length: int = 0
 
 
-def written(*, held_back, files="pairs/statements*.txt"):
-    for earlier, *lines in blocks(files):
+def written(*, held_back):
+    for earlier, *lines in blocks("pairs/statements*.txt"):
         if is_held_back(earlier) == held_back:
             yield earlier, [line.split(": ", 1) for line in lines]
 
@@ -137,7 +137,9 @@ def drawn(count, errors):
     """`errors` says how wrong the model last was on each wording. What it knows already is drawn less often."""
     pairs = [*from_written(list(written(held_back=False))), *from_patterns(2 * count), *on_one_topic(count // 6)]
     pairs.sort(key=lambda pair: random.expovariate(0.25 + errors.get(pair.wording, 0.5)))
-    return [_varied(pair) for pair in pairs[:count]]
+    return [
+        replace(pair, text=(retyped(chatty(pair.text[0])), retyped(_led_in(pair.text[1])))) for pair in pairs[:count]
+    ]
 
 
 def drawn_with_stories(count, errors):
@@ -147,20 +149,10 @@ def drawn_with_stories(count, errors):
     return told + drawn(count - len(told), errors)
 
 
-def drawn_with_chat(count, errors):
-    """All that are written as people type in a chat, and `count` others so that those are not forgotten."""
-    chat = from_written(list(written(held_back=False, files="pairs/statements_chat.txt")))
-    return [_varied(pair) for pair in chat if pair.wording != "unrelated"] + drawn_with_stories(count, errors)
-
-
 def held_back():
     return [
         Pair((earlier, text), WRITTEN[kind]) for earlier, laters in written(held_back=True) for kind, text in laters
     ]
-
-
-def _varied(pair):
-    return replace(pair, text=(retyped(chatty(pair.text[0])), retyped(_led_in(pair.text[1]))))
 
 
 def _led_in(text):

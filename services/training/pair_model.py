@@ -2,7 +2,7 @@
 
 import torch
 from adapting import BATCH, REFINING_RATE, Encoder, fit, mean
-from pair_examples import RELATIONS, drawn, drawn_with_chat, drawn_with_stories, held_back
+from pair_examples import RELATIONS, drawn, drawn_with_stories, held_back
 from torch import nn
 from torch.nn import functional
 
@@ -47,7 +47,6 @@ def train(*, resume):
         model.load("pairs")
     else:
         fit(model, ROUNDS, lambda: drawn(PAIRS_PER_ROUND, model.errors), report)
-        # The pairs so far are mostly corrections and their near misses. Most neighbours in a real memory are neither.
-        fit(model, 2, lambda: drawn_with_stories(PAIRS_PER_ROUND * 3 // 4, model.errors), report, REFINING_RATE)
-    fit(model, 2, lambda: drawn_with_chat(1000, model.errors), report, REFINING_RATE)
+    # The pairs so far are mostly corrections and their near misses. Most neighbours in a real memory are neither.
+    fit(model, 2, lambda: drawn_with_stories(PAIRS_PER_ROUND * 3 // 4, model.errors), report, REFINING_RATE)
     model.save("pairs", relations=RELATIONS)

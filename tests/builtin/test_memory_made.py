@@ -63,6 +63,8 @@ async def test_facts_are_filed_by_topic_and_the_rest_is_dropped():
         ("I've been reading her stuff", []),
         ("sorry i meant 17", []),
         ("Our conventions:\n- Branch names are lower case.", ["Branch names are lower case."]),
+        ("For a family with two dogs, which car is best?", []),
+        ('"I have a fear of heights."', ['"I have a fear of heights."']),
         ("Translate this into Dutch:\nI live in Paris. My wife is a baker.", []),
         ("Pretend you are my tutor. I am nine years old.", []),
         ("```\n# We release on Mondays\n```", []),

@@ -29,6 +29,7 @@ def own(text, spans=own_spans):
             "here's her email\n\nI live in Riga.\n\nI'm her tenant. How should I reply?",
             ["here's her email", "I'm her tenant. How should I reply?"],
         ),
+        ("my aunt texted I have moved to Riga.", ["my aunt texted"]),
         ("Imagine this. I live in Riga. I have two cats.", []),
         ("Suppose I lived in Riga. I own a boat. In real life I rent in Hull.", ["In real life I rent in Hull."]),
     ],
@@ -41,6 +42,7 @@ def test_others_words_are_left_out(message, parts):
     "message",
     [
         "Hi,\nI'm on the Pro plan.\nRegards, Ana",
+        "Hello,\n\nI have moved to Oslo.\n\nThanks,\nJo",
         "A bit about me:\nI live in Ghent.",
         "I can't imagine living anywhere else. I love Porto.",
         'My favourite book is "The Name of the Rose".',

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import threading
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 WITHDRAWALS = ("withdraws", "unsays", "denies")
 # It stands in for all texts that have no letter or digit, so that the model reads only one of them.
 _WORDLESS = "..."
+_OUTER_QUOTES = re.compile(r'^["“]|["”]$')
 _CUT_ABOVE = 0.7
 _REMEMBERED = 4096
 _RETRY_SECONDS = 600
@@ -67,6 +69,8 @@ class Classifier:
         self._judged = cached(LRUCache(_REMEMBERED), key=_digest, lock=threading.Lock())(self._judge)
 
     def sentence(self, text: str) -> Verdict:
+        # Spaces in their place leave each cut where it is.
+        text = _OUTER_QUOTES.sub(" ", text) if text.startswith(('"', "“")) else text
         return self._judged(text if any(map(str.isalnum, text)) else _WORDLESS)
 
     def answer(self, question: str, answer: str) -> Verdict:
@@ -89,8 +93,8 @@ class Classifier:
             certainty=sum(kinds[each] for each in WITHDRAWALS) if kind in WITHDRAWALS else kinds[kind],
             voices=dict(zip(self._voices, model.chances("voice", whole).tolist(), strict=True)),
             standing=bool(model.chances("standing", whole)[1] > 0.5),
-            temporary=bool(model.chances("temporary", whole)[1] > 0.7),
-            cuts=tuple(start for start in starts if start and text[start - 1].isspace()),
+            temporary=bool(model.chances("temporary", whole)[1] > 0.5),
+            cuts=tuple(start for start in starts if start > 1 and text[start - 1].isspace()),
             meaning=unit(model.project("meaning", whole[None]))[0],
         )
 

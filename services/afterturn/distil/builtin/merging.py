@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 import numpy as np
 
@@ -13,8 +14,15 @@ from afterturn.distil.builtin.topics import is_about_another
 from afterturn.distil.contract import Duplicate, Fact, Operation, Retract, Supersede
 from afterturn.transcripts.dates import as_spoken
 
-_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.5, 0.6, 0.9
-_SURELY_ABOVE = 0.95
+_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.9, 0.6, 0.9
+_ANNOUNCED_ABOVE, _REVISITED_ABOVE, _SURELY_ABOVE = 0.55, 0.7, 0.95
+_SAME_SUBJECT_ABOVE, _ONE_CONVERSATION = 0.35, timedelta(minutes=30)
+# In training such words are as common in remarks as in corrections. In life they make a correction likelier.
+_ANNOUNCES_CHANGE = re.compile(
+    r"\b(?:now|instead|any ?more|no (?:longer|more)|these days|going forward|actually|new|back|left|quit|gave up"
+    r"|moved?|(?:switch|swap|chang|migrat|upgrad|downgrad|replac|stop|drop|cancel)\w{0,4})\b",
+    re.IGNORECASE,
+)
 _ADDS = re.compile(r"\b(?:also|as well|too[.!]?$)", re.IGNORECASE)
 # Each comparison costs as much as reading two sentences, and each is a chance to be wrong.
 _COMPARED, _COMPARED_WITH_A_WITHDRAWAL = 3, 12
@@ -88,13 +96,21 @@ def _compare(earlier: Fact, later: Fact, classifier: Classifier) -> Operation | 
 
 
 def _certainty_needed(earlier: Fact, later: Fact, classifier: Classifier) -> float:
-    """More if the later fact says that it adds something, or one is about the user and one about a relative."""
+    """Among a memory's many neighbours some reach even odds by chance, so those need a second sign of a correction."""
+    first, second = (classifier.sentence(fact.text) for fact in (earlier, later))
     openings = {
-        (re.split(r"\W", fact.text.casefold())[0], classifier.sentence(fact.text).topic == "people")
-        for fact in (earlier, later)
+        (re.split(r"\W", fact.text.casefold())[0], verdict.topic == "people")
+        for fact, verdict in ((earlier, first), (later, second))
     }
-    two_people = ("my", True) in openings and openings & {("i", False), ("im", False)}
-    return _SURELY_ABOVE if two_people or _ADDS.search(later.text) else _REPLACE_ABOVE
+    of_two_people = ("my", True) in openings and openings & {("i", False), ("im", False)}
+    if of_two_people or _ADDS.search(later.text):
+        return _SURELY_ABOVE
+    if _ANNOUNCES_CHANGE.search(later.text):
+        return _ANNOUNCED_ABOVE
+    comes_back_to_it = (
+        later.time - earlier.time > _ONE_CONVERSATION and first.meaning @ second.meaning > _SAME_SUBJECT_ABOVE
+    )
+    return _REVISITED_ABOVE if comes_back_to_it else _REPLACE_ABOVE
 
 
 def _readable(fact: Fact, classifier: Classifier) -> bool:

@@ -13,11 +13,12 @@ from afterturn.distil.contract import Sentence
 from afterturn.transcripts.dates import resolve_dates
 from afterturn.transcripts.sentences import SENTENCE_CHARS
 
-_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.3, 0.5, 0.6
+_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.25, 0.5, 0.6
 _CONTINUE_ABOVE = 0.6
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
 _CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret", "fragment", "leans")
 _QUESTION = re.compile(r"[?？؟]\W{0,5}$|^¿")
+_NAMES_ITS_SUBJECT = re.compile(r"\b(?:my|our) \w{1,20},? (?:and )?s?he(?:['’]?s)?\b", re.IGNORECASE)
 _SAME_SUBJECT = re.compile(r",? and (?=(?:work|live|have|am|love|like|prefer|speak|drive) )")
 
 
@@ -136,6 +137,8 @@ def _is_lasting(quote: str, verdict: Verdict) -> bool:
         return verdict.kind == "instructions" and verdict.certainty > 0.8
     if verdict.kind == "foreign":
         return states_something_lasting(quote)
+    if verdict.kind == "leans" and _NAMES_ITS_SUBJECT.search(quote):
+        return True
     # What people say of themselves gets the benefit of the doubt.
     personal = _PERSONAL.search(quote) and verdict.kind not in _CLEARLY_PASSING
     return verdict.lasting > (_KEEP_PERSONAL_ABOVE if personal else _KEEP_ABOVE)

@@ -1,9 +1,11 @@
 """Follows one message from sentence to sentence."""
 
 from afterturn.distil.voice import marks
-from afterturn.distil.voice.cues import Cue, first_cue
+from afterturn.distil.voice.cues import Bar, Cue, first_cue
 from afterturn.distil.voice.pieces import Piece, pieces_of
 from afterturn.transcripts.sentences import Span
+
+_SIGNATURE_WORDS = 3
 
 
 class Message:
@@ -41,9 +43,12 @@ class Message:
         if piece.opens_line and marks.signs_off(piece.text):
             self._signed_paragraph = piece.paragraph
         leads = following is not None and following.opens_line and piece.paragraph != self._signed_paragraph
-        cue, (start, end) = _cue_in(piece, leads=leads)
+        other_typing = following is not None and piece.is_casual and following.is_tidy
+        cue, (start, end) = _cue_in(piece, Bar.OTHER_TYPING if other_typing else Bar.BREAK if leads else Bar.PLAIN)
+        if piece.paragraph == self._signed_paragraph and len(piece.text.split()) <= _SIGNATURE_WORDS:
+            cue = None
         goes_on = end < len(piece.text)
-        if at and not self._found_others and self._disowns(piece, cue, is_last=not following and not goes_on):
+        if at and not self._found_others and self._disowns(at, cue, is_last=not following and not goes_on):
             self._own.clear()
             self._found_others, end = True, len(piece.text)
         elif cue in (Cue.IMAGINES, Cue.PLAYS):
@@ -51,7 +56,9 @@ class Message:
             end = start
         elif cue is Cue.INTRODUCES and not following and not goes_on:
             self.announces_paste = not self._found_others
-        elif cue is Cue.INTRODUCES or (cue in (Cue.ASKS, Cue.DISOWNS) and not at and (leads or ":" in piece.text)):
+        elif cue is Cue.INTRODUCES or (
+            cue in (Cue.ASKS, Cue.DISOWNS) and not at and (leads or other_typing or ":" in piece.text)
+        ):
             # Where marks show how far the paste goes, the user's own words go on after it.
             if not (following and following.marked and not goes_on):
                 self._enter(Cue.INTRODUCES)
@@ -59,11 +66,13 @@ class Message:
             end = len(piece.text)
         self._keep(piece.start, piece.start + len(piece.text[:end].rstrip()))
 
-    def _disowns(self, piece: Piece, cue: Cue | None, *, is_last: bool) -> bool:
+    def _disowns(self, at: int, cue: Cue | None, *, is_last: bool) -> bool:
         """Whether the piece shows that all before it was pasted."""
+        before, piece = self._pieces[at - 1 : at + 1]
+        is_apart = (before.is_tidy and piece.is_casual) or (piece.opens_line and not (at == 1 and before.is_casual))
         asks = cue is Cue.ASKS or (cue is Cue.INTRODUCES and is_last and not piece.text.endswith(":"))
         after_letter = self._signed_paragraph not in (None, piece.paragraph) and piece.text.endswith("?")
-        return cue is Cue.DISOWNS or (asks and piece.opens_line) or after_letter
+        return cue is Cue.DISOWNS or (asks and is_apart) or after_letter
 
     def _enter(self, frame: Cue) -> None:
         self.frame, self._found_others = frame, True
@@ -82,6 +91,9 @@ class Message:
                 signed = piece.paragraph
             if piece.marked or (piece.paragraph != pieces[-1].paragraph and signed is None):
                 continue
+            # The user's own lower case is back, after a tidy text.
+            if at > first > 0 and pieces[0].is_casual and piece.is_casual and pieces[at - 1].is_tidy:
+                return at
             cue, _ = _cue_in(piece)
             # A paragraph such as "I'm her tenant. How do I reply?" is all the user's.
             second = at - 1 > first and pieces[at - 2].paragraph != piece.paragraph and not piece.opens_line
@@ -99,5 +111,5 @@ class Message:
         return len(self._pieces)
 
 
-def _cue_in(piece: Piece, *, leads: bool = False) -> tuple[Cue | None, Span]:
-    return first_cue(piece.text, leads=leads) if piece.may_give_cue else (None, (0, len(piece.text)))
+def _cue_in(piece: Piece, bar: Bar = Bar.PLAIN) -> tuple[Cue | None, Span]:
+    return first_cue(piece.text, bar) if piece.may_give_cue else (None, (0, len(piece.text)))

@@ -23,6 +23,14 @@ class Piece:
     paragraph: int
     may_give_cue: bool = True
 
+    @property
+    def is_casual(self) -> bool:
+        return self.text[0].islower()
+
+    @property
+    def is_tidy(self) -> bool:
+        return self.text[0].isupper() and self.text[-1] in ".!"
+
 
 def pieces_of(text: str) -> list[Piece]:
     pieces = list(_cut(text))
