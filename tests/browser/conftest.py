@@ -13,6 +13,12 @@ from tests.support.stack import create_database, running
 
 # Only a failing test waits this long, or one on a machine that is far too busy.
 PATIENCE_MILLISECONDS = 120_000
+OPEN = "url => { history.pushState(null, '', url); dispatchEvent(new Event('navigate')) }"
+FORGET_VISITOR = """async () => {
+    (await import("/console/static/ui/drafts.js")).dropDrafts();
+    document.querySelector("dialog")?.remove();
+    sessionStorage.clear();
+}"""
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
@@ -44,8 +50,8 @@ async def pipeline(rest, sessions, memory, model):
 
 
 @pytest.fixture(scope="session")
-async def window(stack):
-    """One for all tests, since opening it costs more than most of them. The console keeps nothing beyond a tab."""
+async def tab(stack):
+    """One for all tests, since loading the console costs more than most of them. Some reload it, to cover that too."""
     chromium = shutil.which("chromium")
     assert chromium, "These tests need `chromium` on PATH. On Debian: apt-get install chromium"
     async with async_playwright() as playwright:
@@ -55,30 +61,43 @@ async def window(stack):
         )
         context = await browser.new_context(base_url=stack.url, locale="en-US")
         context.set_default_timeout(PATIENCE_MILLISECONDS)
-        # The window closes with its last tab.
-        await context.new_page()
-        yield context
+        shared = await context.new_page()
+        await shared.goto("/console/")
+        yield shared
 
 
 @pytest.fixture
-async def page(window):
+async def page(tab):
     """Fails its test on a script error or a breach of the security policy, such as a request to another server."""
     faults = []
-    async with await window.new_page() as tab:
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        yield tab
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: "Content Security Policy" in line.text and faults.append(line.text),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    await tab.set_viewport_size({"width": 1280, "height": 720})
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    await tab.unroute_all(behavior="ignoreErrors")
+    await tab.wait_for_load_state()
+    await tab.evaluate(FORGET_VISITOR)
+    await tab.evaluate(OPEN, "/console/")
     assert not faults
 
 
 @pytest.fixture
 def visit(page, stack):
     """Follows a link to a resource, and signs in the first time."""
+    is_first = True
 
     async def open_link(name, token=stack.token, **query):
-        is_first = page.url == "about:blank"
-        await page.goto(f"/console/{quote(name)}?{urlencode(query)}".removesuffix("?"))
+        nonlocal is_first
+        await page.evaluate(OPEN, f"/console/{quote(name)}?{urlencode(query)}".removesuffix("?"))
+        await page.wait_for_selector("main:not([inert])")
         if is_first:
+            is_first = False
             await page.get_by_label("Token").fill(token)
             await page.keyboard.press("Enter")
 

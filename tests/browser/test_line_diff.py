@@ -9,8 +9,7 @@ CALL_EACH = """async ([name, calls]) => {
 
 
 @pytest.fixture
-async def call_each(page):
-    await page.goto("/console/")
+def call_each(page):
     return lambda name, calls: page.evaluate(CALL_EACH, [name, calls])
 
 

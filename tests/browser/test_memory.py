@@ -110,7 +110,7 @@ async def test_an_undo_lists_every_entry_it_takes_and_can_be_redone(page, visit,
 
     await press("Redo")
     await press("Redo", dialog)
-    await expect(page.get_by_text("Undone, then redone")).to_be_visible()
+    await expect(page.get_by_text("The change was redone.")).to_be_visible()
     restored = {entry["path"]: entry.get("pinned") for entry in await rest.entries(memory, "ada")}
     assert restored == {"/bees.md": None, "/work.md": True}
 

@@ -100,7 +100,6 @@ async def test_hostile_text_stays_text_and_every_page_fits_a_narrow_window(page,
 
 
 async def test_it_follows_the_systems_colour_scheme(page):
-    await page.goto("/console/")
     reds = {}
     for scheme in ("light", "dark"):
         await page.emulate_media(color_scheme=scheme)

@@ -38,13 +38,13 @@ function changeCard(change, writable, reversal) {
     "div",
     { class: "title" },
     h("h2", {}, link(`Change ${idOf(change.name)}`, change.name)),
-    change.reverted && badge(reversal?.reverted ? "Undone, then redone" : "Undone"),
+    change.reverted && badge("Undone"),
   );
   const actor = link(visibleId(change.actor_id), rootOf(change.name), { actor: change.actor_id });
-  const action = change.reverted ? reversal && !reversal.reverted && redoButton(reversal) : undoButton(change);
+  const action = change.reverted ? reversal && redoButton(reversal) : undoButton(change);
   return h(
     "article",
-    { class: change.reverted && !reversal?.reverted ? "card past" : "card", id: change.name, tabindex: -1 },
+    { class: change.reverted ? "card past" : "card", id: change.name, tabindex: -1 },
     h(
       "header",
       {},
