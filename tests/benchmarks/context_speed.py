@@ -173,7 +173,8 @@ async def measure(api, db, options):
     alone, embedding = await context_ms(api, CHATS, queries)
     met = [report(f"A context over {options.messages:,} messages, against embedding", embedding, alone, "ms", 6)]
     await crowd(db, options.others // options.messages)
-    crowded, _ = await context_ms(api, CHATS, queries)
+    crowded, embedding_then = await context_ms(api, CHATS, queries)
+    crowded *= embedding / embedding_then  # A shared machine's speed drifts between the two.
     met.append(report(f"The same among {options.others:,} of others, against alone", alone, crowded, "ms", 1.3))
     changed = await after_a_turn_ms(api, CHATS, queries[:20])
     print(f"| The same after each new turn | {alone:.1f} ms | {changed:.1f} ms | {changed / alone:.2f} | |")

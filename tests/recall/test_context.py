@@ -1,5 +1,7 @@
 """Contexts, through the API."""
 
+import json
+
 import pytest
 
 from tests.recall.calls import JUNE, MARCH, REFUND, context, said
@@ -50,6 +52,20 @@ async def test_an_unrelated_query_gets_the_standing_facts_alone(rest, chats, mem
     await rest.remember(memory, "ana", "/style.md", "Always answer in short bullet points.")
     pieces = (await context(rest, "recipe for pancakes", **stores))["pieces"]
     assert [piece["text"] for piece in pieces] == ["Drives a green van.", "Always answer in short bullet points."]
+
+
+async def test_standing_facts_said_outright_go_before_those_said_in_passing(stack, rest, memory):
+    rule = await state(rest, memory, "Always answer in French.", standing=True)
+    asides = [await state(rest, memory, f"explain sum {number} slowly", standing=True) for number in range(20)]
+    source = {"session": "s", "item_id": "i", "quote": "Can you?", "event_time": MARCH, "fingerprint": "AA=="}
+    await stack.db.execute(
+        "UPDATE memory.facts SET sources = jsonb_build_array($1::text::jsonb) WHERE id = ANY ($2)",
+        json.dumps(source),
+        [aside["name"].rpartition("/")[2] for aside in asides],
+    )
+    pieces = (await context(rest, "explain a sum", memory_store=memory, max_tokens=300))["pieces"]
+    standing = [piece["text"] for piece in pieces if piece.get("standing")]
+    assert rule["text"] in standing and 1 < len(standing) <= 4
 
 
 async def test_many_unjudged_facts_are_judged_in_the_background(stack, rest, memory):
@@ -111,6 +127,13 @@ async def test_a_brief_answer_comes_with_its_question_and_its_correction(rest, c
     await rest.session(chats, "ana", *(say(text) for say, text in zip([user, assistant] * 3, talk, strict=False)))
     built = await context(rest, "database version", session_store=chats)
     assert {talk[1], "16", "no, 17"} <= {piece["text"] for piece in built["pieces"]}
+
+
+async def test_a_question_comes_with_the_users_answer_and_without_nods(rest, chats):
+    asked, answer = "The parcel ships to Leeds. Is that right?", "No, we sold that house in the spring."
+    await rest.session(chats, "ana", assistant(asked), user(answer), assistant("Noted."), user("Thanks!"))
+    pieces = (await context(rest, "Where does the parcel ship to?", session_store=chats))["pieces"]
+    assert [piece["text"] for piece in pieces] == [asked, answer]
 
 
 async def test_a_repeated_exchange_is_shown_once_with_its_short_sentences(rest, chats):

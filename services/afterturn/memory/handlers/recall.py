@@ -1,14 +1,14 @@
 """FactRecall: the facts for a context."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from afterturn.access.call import Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.memory.search.engine import Search
 from afterturn.memory.search.ranking import best_facts
-from afterturn.memory.search.recollection import Recollection
+from afterturn.memory.search.recollection import Recollection, StandingFact
 from afterturn.rpc.times import to_datetime
 from afterturn.search.index import Query
 from afterturn.v1.access_pb2 import READ
@@ -16,6 +16,10 @@ from afterturn.v1.fact_recall_pb2 import RecalledFact, RecallFactsRequest, Recal
 
 # One fact is offered for every so many bytes of room.
 _BYTES_A_FACT, _SPARE_FACTS = 100, 8
+# A standing fact's line has a label and a date.
+_LABEL_BYTES = 20
+
+_Precedence = tuple[bool, bool, float]
 
 
 class _Offer(NamedTuple):
@@ -23,7 +27,7 @@ class _Offer(NamedTuple):
 
     recollection: Recollection
     matching: list[tuple[float, RecalledFact]]
-    standing: list[tuple[tuple[bool, float], RecalledFact]]
+    standing: list[tuple[_Precedence, RecalledFact]]
     affinity: float
 
 
@@ -68,12 +72,7 @@ class RecallHandlers:
         else:
             ids, scores, affinity = await recollection.stated_between(period, count), {}, 0
 
-        # If they do not all fit, the pinned ones go first, and then those that bear on the query.
-        chosen, room = [], request.room // 4
-        for each in sorted(standing, key=lambda each: (each.pinned, scores.get(each.id, 0)), reverse=True):
-            if each.size < room:
-                chosen.append(each)
-                room -= each.size
+        chosen = list(_that_fit(standing, scores, request.room // 4))
         facts = await recollection.facts([*ids, *(each.id for each in chosen)])
         return _Offer(
             recollection,
@@ -82,9 +81,23 @@ class RecallHandlers:
                 for each in ids
                 if each in facts
             ],
-            [((each.pinned, scores.get(each.id, 0)), facts[each.id]) for each in chosen if each.id in facts],
+            [(_precedence(each, scores), facts[each.id]) for each in chosen if each.id in facts],
             affinity,
         )
+
+
+def _precedence(fact: StandingFact, scores: Mapping[str, float]) -> _Precedence:
+    return fact.pinned, not fact.in_passing, scores.get(fact.id, 0)
+
+
+def _that_fit(standing: Sequence[StandingFact], scores: Mapping[str, float], room: int) -> Iterator[StandingFact]:
+    """If there are too many, those said in passing are mostly one-off requests, and get only a quarter of the room."""
+    passing_room = room // 4 if sum(each.size + _LABEL_BYTES for each in standing) > room else room
+    for each in sorted(standing, key=lambda each: _precedence(each, scores), reverse=True):
+        if each.size < (min(room, passing_room) if each.in_passing else room):
+            yield each
+            room -= each.size
+            passing_room -= each.size * each.in_passing
 
 
 def _count(request: RecallFactsRequest) -> int:

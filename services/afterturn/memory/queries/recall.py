@@ -10,6 +10,9 @@ _FINGERPRINTS = "SELECT decode(source ->> 'fingerprint', 'base64') FROM jsonb_ar
 # A fact that is said over and over cites its first few sources and its last few.
 _SOURCES = """CASE WHEN jsonb_array_length(sources) <= 8 THEN sources
                    ELSE jsonb_path_query_array(sources, '$[0 to 3, last - 3 to last]') END"""
+# Each time, it was part of a question or of a rambling sentence. What must always hold is mostly said outright.
+_IN_PASSING = """coalesce((SELECT bool_and(source ->> 'quote' ~ '[?？]$' OR length(source ->> 'quote') > 160)
+                           FROM jsonb_array_elements(sources) source), false)"""
 
 
 async def outline(db: Queryable, store_uid: int, actor_id: str) -> list[Row]:
@@ -17,6 +20,7 @@ async def outline(db: Queryable, store_uid: int, actor_id: str) -> list[Row]:
     return await db.fetch(
         f"""SELECT * FROM (
                 SELECT id, stated_time, uid, octet_length(text) AS size, coalesce(standing, seems_standing) AS standing,
+                       {_IN_PASSING} AS in_passing,
                        entry_id IN (SELECT entry_id FROM memory.entries WHERE actor_uid = {_ACTOR} AND pinned) AS pinned
                 FROM memory.facts WHERE actor_uid = {_ACTOR} AND state = 'CURRENT' AND searched) fact
             WHERE pinned OR standing IS NOT false ORDER BY stated_time DESC, uid DESC""",

@@ -21,6 +21,7 @@ _JUDGED_ON_THE_SPOT = 8
 class StandingFact(NamedTuple):
     id: str
     pinned: bool
+    in_passing: bool
     size: int
 
 
@@ -50,7 +51,9 @@ class Recollection:
             await judge(self._db, [self._store.uid] * len(facts), facts)
             rows = await queries.outline(self._db, *self._actor)
         standing = [
-            StandingFact(row["id"], row["pinned"], row["size"]) for row in rows if row["pinned"] or row["standing"]
+            StandingFact(row["id"], row["pinned"], row["in_passing"] and not row["pinned"], row["size"])
+            for row in rows
+            if row["pinned"] or row["standing"]
         ]
         # A judgement is no write, and does not change the stamp.
         self._standing = None if _unjudged(rows) else standing

@@ -1,6 +1,6 @@
 """Fills a context's room with facts and passages, each sentence at most once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from afterturn.recall.context.lines import DAY_HEADING_BYTES, FRAME_BYTES, STANDING_HEADING, Line, as_piece, date_of
@@ -11,6 +11,9 @@ from afterturn.v1.fact_recall_pb2 import Provenance, RecalledFact
 
 _PASTED = "Pasted by the user"
 _SHORTEST_CUT_BYTES = 24
+_SHORT_ANSWER_BYTES = 100
+# These say nothing unless they answer a question. Any other short line may be a name or a choice, and is kept.
+_NODS = {"ok", "okay", "noted", "understood", "got it", "great", "thanks", "thank you", "thx", "you're welcome"}
 
 
 class Packer:
@@ -55,32 +58,44 @@ class Packer:
                 line = line._replace(text=f'{line.text} (said "{as_piece(words)}")')
         if self._add(line):
             self._shown.add(text)
+            if line.rows:
+                asked = self._transcript.passages[line.rows[0]].sentences
+                self._shown.update(each.key for each in asked if each.text.endswith("?") and each.text in text)
             self._shown_as.update((key, f"{self._shown_as.get(key, '')} {line.text}") for key in keys)
 
     def add_passage(self, row: int, shown: Mask) -> None:
         """With the few words that complete it, such as an answer or "sorry, I meant 17", if they may be `shown`."""
         columns = self._transcript.columns
-        previous, following = int(columns["previous"][row]), int(columns["next"][row])
         if columns["bytes"][row] > self.room and not self._verdicts.gave_fact[row] and self._days - {None}:
             return
-        self._add_sentences(row)
-        if columns["brief"][row] and columns["asks"][previous] and shown[previous]:
-            self._add_sentences(previous)
-        if columns["brief"][following] and not (columns["asks"][row] or columns["from_user"][following]):
+        rows = [row, *(other for other in self._completions(row) if shown[other])]
+        # Facts go first, since one made from an answer holds its question.
+        for sentence in (sentence for each in rows for sentence in self._transcript.passages[each].sentences):
+            for fact in self._facts_of.pop(sentence.key, ()):
+                self.add_fact(fact)
+        for each in rows:
+            self._add_sentences(each)
+
+    def _completions(self, row: int) -> Iterator[int]:
+        columns = self._transcript.columns
+        asks, brief, from_user = columns["asks"], columns["brief"], columns["from_user"]
+        previous, following = int(columns["previous"][row]), int(columns["next"][row])
+        if brief[row] and asks[previous]:
+            yield previous
+        if asks[row]:
+            # "It ships to Leeds. Is that right?" misleads without the user's "No, I have moved."
+            if brief[following] or (from_user[following] and columns["bytes"][following] <= _SHORT_ANSWER_BYTES):
+                yield following
+            return
+        if brief[following] and not from_user[following]:
             following = int(columns["next"][following])  # Past a mere "Noted."
-        if (
-            columns["brief"][following]
-            and shown[following]
-            and (columns["asks"][row] or columns["from_user"][following])
-        ):
-            self._add_sentences(following)
+        if brief[following] and from_user[following]:
+            yield following
 
     def _add_sentences(self, row: int) -> None:
         """A sentence that gave a fact is shown as that fact. One whose fact has ended is marked."""
         passage, said = self._transcript.passages[row], int(self._transcript.columns["said"][row])
-        for sentence in passage.sentences:
-            for fact in self._facts_of.pop(sentence.key, ()):
-                self.add_fact(fact)
+        answers = self._transcript.columns["asks"][self._transcript.columns["previous"][row]]
         remaining = [
             (self._label(sentence, said, from_user=passage.message.from_user), place, self._unsaid(sentence), sentence)
             for place, sentence in enumerate(passage.sentences)
@@ -90,6 +105,8 @@ class Packer:
                 continue
             _, places, texts, sentences = zip(*group, strict=True)
             line = Line((said,), label, as_piece(" ".join(dict.fromkeys(texts))), passage)
+            if not answers and line.text.lower().rstrip(".!") in _NODS:
+                continue
             if self._add(self._placed(line, row, places[0])):
                 self._shown.update(sentence.key for sentence in sentences)
                 for past in filter(None, (self._past_fact(sentence, said) for sentence in sentences)):
