@@ -95,6 +95,6 @@ async def test_a_message_in_another_language_is_counted(said, count):
 
 
 def test_standing_facts_are_told_in_the_first_and_the_third_person():
-    standing = ["Never use emojis.", "Prefers answers in French.", "I'm allergic to walnuts.", "User needs a ramp."]
+    standing = ["Never use emojis.", "Prefers answers in French.", "I'm allergic to walnuts.", "User is deaf."]
     ordinary = [HOME, "Enjoys jazz.", "I go jogging on Sundays.", "The office is in Leeds."]
     assert are_standing(standing + ordinary) == [True] * 4 + [False] * 4

@@ -167,6 +167,11 @@ async def test_a_repeat_is_a_duplicate(earlier, later):
     assert [type(each) for each in await operations(earlier, later)] == [Duplicate]
 
 
+async def test_another_version_replaces_but_another_number_need_not():
+    assert await operations("We use Node 18.", "We use Node 20.") == [Supersede(2, replaces=1)]
+    assert await operations("Status 7 means returned.", "Status 8 means returned.") == []
+
+
 async def test_an_old_story_replaces_nothing():
     assert await operations("I live in Tartu.", "I moved to Ghent in 2009.") == []
 

@@ -23,6 +23,9 @@ _ANNOUNCES_CHANGE = re.compile(
     r"|moved?|(?:switch|swap|chang|migrat|upgrad|downgrad|replac|stop|drop|cancel)\w{0,4})\b",
     re.IGNORECASE,
 )
+_DIGITS = re.compile(r"\d+(?:\.\d{1,4}){0,3}")
+_OUR_VERSION = re.compile(r"we\b\D{1,60} v?\d[\d.]{0,12}", re.IGNORECASE)
+_TECHNICAL = ("knowledge", "projects", "work", "account")
 _ADDS = re.compile(r"\b(?:also|as well|too[.!]?$)", re.IGNORECASE)
 # Each comparison costs as much as reading two sentences, and each is a chance to be wrong.
 _COMPARED, _COMPARED_WITH_A_WITHDRAWAL = 3, 12
@@ -105,12 +108,13 @@ def _certainty_needed(earlier: Fact, later: Fact, classifier: Classifier) -> flo
     of_two_people = ("my", True) in openings and openings & {("i", False), ("im", False)}
     if of_two_people or _ADDS.search(later.text):
         return _SURELY_ABOVE
+    said_apart = not (earlier.is_new and later.is_new) or later.time - earlier.time > _ONE_CONVERSATION
+    if said_apart and repeats(_DIGITS.sub("0", earlier.text), _DIGITS.sub("0", later.text)):
+        # The model knows no version numbers, and takes other numbers for corrections too readily.
+        return 0 if _OUR_VERSION.fullmatch(later.text) and second.topic in _TECHNICAL else _REPLACE_ABOVE
     if _ANNOUNCES_CHANGE.search(later.text):
         return _ANNOUNCED_ABOVE
-    comes_back_to_it = (
-        later.time - earlier.time > _ONE_CONVERSATION and first.meaning @ second.meaning > _SAME_SUBJECT_ABOVE
-    )
-    return _REVISITED_ABOVE if comes_back_to_it else _REPLACE_ABOVE
+    return _REVISITED_ABOVE if said_apart and first.meaning @ second.meaning > _SAME_SUBJECT_ABOVE else _REPLACE_ABOVE
 
 
 def _readable(fact: Fact, classifier: Classifier) -> bool:

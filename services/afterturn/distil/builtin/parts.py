@@ -10,6 +10,7 @@ _JOINT = re.compile(
     r"(?:(?:oh|and|but|so|also|btw|anyway|since|because|given that|as(?= (?:i|we|my|our)\b)),? )*", re.I
 )
 _REASON = re.compile(r"\b(?:since|because|given that|as) $", re.IGNORECASE)
+_OPENING_REASON = re.compile(r"(?:since|because|given that|as) (?:i|we|my|our)\b[^,]{1,200}, (?=.{1,400}\?$)", re.I)
 _TRAILING = " ,;-–—"
 _OWN_SUBJECT = re.compile(r"(?:i|im|ive|my|we|were|weve|our|always|never|from now)\b", re.IGNORECASE)
 _DEPENDENT = ("fragment", "leans", "amends")
@@ -19,6 +20,8 @@ def part_spans(text: str, verdict: Verdict) -> list[Span]:
     """Without the words and marks that only join them. A sentence of one part is left as it is."""
     tidy = _is_tidy(text)
     cuts = [at for at in verdict.cuts if not tidy or text[at - 2] in _TRAILING or _after_joint(text, at) > at]
+    if not cuts and (reason := _OPENING_REASON.match(text)):
+        cuts = [reason.end()]
     spans = [
         (_after_joint(text, start), start + len(text[start:end].rstrip(_TRAILING)))
         for start, end in pairwise((0, *cuts, len(text)))
