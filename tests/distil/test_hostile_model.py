@@ -22,7 +22,7 @@ GROUPS = [
     ["Lives in Utrecht."],
     ["Reads sales.daily first."],
     ["Reads sales.weekly first."],
-    *([f"Wrote chapter {n} " + "at length " * 55 + "indeed."] for n in range(8)),
+    *([f"I have visited island {n} " + "again and " * 55 + "again."] for n in range(8)),
 ]
 GROUP_OF = {text: number for number, group in enumerate(GROUPS) for text in group}
 PATHS = ["/a.md", "/a-part-2.md", "/b.md", "/c.md"]

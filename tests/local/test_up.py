@@ -121,7 +121,7 @@ async def test_an_unreachable_database_is_one_line_without_its_password(tmp_path
 
 async def test_a_database_without_pgvector_is_one_line(tmp_path, database_url):
     line = await refusal(up(tmp_path / "data", database_url=f"{database_url}&extension_control_path=/nowhere"))
-    assert "Install pgvector" in line
+    assert "no pgvector. Install it" in line
 
 
 async def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):

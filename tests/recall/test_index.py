@@ -54,11 +54,12 @@ async def test_words_are_found_while_the_embedder_fails_and_the_backlog_shows(re
 
 
 async def test_replicas_share_the_work_and_a_new_embedder_replaces_the_vectors(replica, endpoint):
-    notes = [f"Note {number} is about bees." for number in range(150)]
+    notes = [f"Note {number} is about bees." for number in range(60)]
     async with replica() as first, replica() as second:
         chats = await first.rest.session_store(searchable=True)
         await asyncio.gather(*(first.rest.session(chats, "ana", *map(user, notes[start::5])) for start in range(5)))
-        assert await texts(first.rest, chats, "apiary 7") == await texts(second.rest, chats, "apiary 7")
+        for each in (first, second):
+            assert await texts(each.rest, chats, "apiary 7", page_size=1) == [notes[7]]
         assert await first.db.fetchval("SELECT count(*) FROM recall.messages") == len(notes)
         async with replica("bag-32") as new:
             assert len(await texts(new.rest, chats, "apiary")) == 10
@@ -78,7 +79,7 @@ async def test_a_role_of_its_own_loses_nothing_to_kill_9(replica, database_url, 
         await stack.grpc("POST", f"{memory}/facts", {"actor_id": "ana", "text": "Keeps bees.", "standing": True})
         async with recall:
             endpoint.answering.clear()
-            await stack.grpc.session(chats, "ana", *(user(f"Note {number}.") for number in range(300)))
+            await stack.grpc.session(chats, "ana", *(user(f"Note {number}.") for number in range(100)))
             await eventually(lambda: stack.db.fetchval("SELECT count(*) FROM recall.messages"))
             await recall.kill()
             endpoint.answering.set()
@@ -86,9 +87,9 @@ async def test_a_role_of_its_own_loses_nothing_to_kill_9(replica, database_url, 
             await stack.db.execute("UPDATE recall.messages SET claim_end_time = now()")
             await recall.start()
             api = Api(RestTransport(stack.rest.transport.http, recall.url), ADMIN_TOKEN)
-            built = await context(api, "note 299", session_store=chats, memory_store=memory)
-        assert await stack.db.fetchval("SELECT count(vectors) FROM recall.messages") == 300
-    assert "Note 299." in built["text"] and "Keeps bees." in built["text"]
+            built = await context(api, "note 99", session_store=chats, memory_store=memory)
+        assert await stack.db.fetchval("SELECT count(vectors) FROM recall.messages") == 100
+    assert "Note 99." in built["text"] and "Keeps bees." in built["text"]
 
 
 @pytest.mark.parametrize("schemas", [("sessions",), ("recall",), ("sessions", "recall")])

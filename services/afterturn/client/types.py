@@ -120,6 +120,7 @@ class Turn(Record, frozen=True):
 class TranscriptItem(ItemHeader, frozen=True):
     turns: list[Turn] = []
     unreadable: bool = False
+    checkpoint: bool = False
 
 
 class Entry(Record, frozen=True):
