@@ -24,7 +24,7 @@ PULL_OF_PREVIOUS, PULL_OF_NEXT, PULL_OF_REPLY = 0.45, 0.3, 0.5
 STRETCH_REACH, STRETCH_WEIGHT, SESSION_WEIGHT = 3, 0.6, 0.25
 # The assistant says far more than the user, and much of it is general. Its best passage competes on equal terms,
 # and each next one is held back further, up to this much.
-ASSISTANT_HANDICAP, HANDICAP_STEPS = 0.25, 16
+ASSISTANT_HANDICAP, HANDICAP_STEPS = 0.4, 12
 GAVE_FACT_BONUS = 0.06
 # For each factor of e in length, since a long passage takes the room of several short ones.
 LENGTH_COST, USUAL_BYTES = 0.02, 150
@@ -33,8 +33,10 @@ FACT_LEAD, FACT_OWN_WEIGHT = 0.03, 0.3
 # What a fact that has no passage gets in place of the gains from its surroundings.
 LONE_FACT_FACTOR = 1.4
 
-# Below the first affinity nothing is shown, and from the second on all that has this share of the best score.
-UNRELATED, RELATED, LEAST_SHARE = 0.3, 0.48, 0.17
+# Below the first affinity nothing is shown, and from the second on all that has a share of the best score.
+UNRELATED, RELATED = 0.3, 0.48
+# That share, by the number of passages. A long history spreads an answer over more, and weaker, matches.
+HISTORY_SIZES, LEAST_SHARES = (100, 400), (0.17, 0.1)
 # Those suit this many passages. The best of a few is less likely to match by chance, so less is asked of it.
 USUAL_PASSAGES, LEAST_STRICTNESS = 1000, 0.8
 # Room that is left over goes to a few statements of the user's whose raw cosine is at least `UNRELATED`. One from a
@@ -63,7 +65,8 @@ def most_relevant(
     surest /= max(math.sqrt(math.log(len(shown) + len(recalled.facts) + 1, USUAL_PASSAGES)), LEAST_STRICTNESS)
     if surest <= UNRELATED or best <= 0:
         return
-    floor = best * np.interp(surest, (UNRELATED, RELATED), (1, LEAST_SHARE))
+    least_share = float(np.interp(len(shown), HISTORY_SIZES, LEAST_SHARES))
+    floor = best * np.interp(surest, (UNRELATED, RELATED), (1, least_share))
 
     columns, passes = transcript.columns, shown & (scores.in_place >= floor)
     # "Noted." means nothing without what it answers.

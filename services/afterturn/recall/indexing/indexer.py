@@ -1,6 +1,9 @@
 """The three steps of indexing, each of which wakes the next."""
 
+import asyncio
+
 from afterturn.db.database import Row
+from afterturn.distil.voice import own_spans
 from afterturn.recall.indexing.copier import Copier
 from afterturn.recall.indexing.duty import Duty
 from afterturn.recall.indexing.vectors import VectorMaker
@@ -29,6 +32,7 @@ class Indexer:
     def start(self) -> None:
         for duty in (self._watching, self._copying, self._embedding):
             self._runtime.spawn(duty.run())
+        self._runtime.spawn(self._load_voice_model())
         self._runtime.repeat(self._vectors.measure_backlog, seconds=_BACKLOG_SECONDS)
 
     def hurry(self) -> None:
@@ -38,3 +42,8 @@ class Indexer:
     async def take_out_removed(self, session: Row) -> None:
         await self._copier.step(session, only_removals=True)
         self._copying.wake()
+
+    async def _load_voice_model(self) -> None:
+        """The first message should not wait the seconds that this takes. Only a searchable store needs it."""
+        await self._watcher.found_a_store.wait()
+        await asyncio.to_thread(own_spans, "This is a first message.")

@@ -1,5 +1,6 @@
 """Learns from the feed which stores are searchable and which of their sessions have changed."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -27,6 +28,7 @@ class Watcher:
         self._handled_removals: Sequence[feed.Removal] = ()
         # Spares the quiet stores a listing. Losing it costs one listing of each.
         self._cursor = ""
+        self.found_a_store = asyncio.Event()
 
     async def do_round(self) -> bool:
         indexed = await stores.every(self._db)
@@ -34,6 +36,8 @@ class Watcher:
         listing = await self._router.call(request, feed.ListSearchableStoresResponse, _SYSTEM)
         await self._note_removals(listing.removals)
         self._handled_removals = listing.removals
+        if listing.stores:
+            self.found_a_store.set()
 
         searchable = {(store.uid, to_datetime(store.enable_time)) for store in listing.stores}
         live = [row for row in indexed if not row["dropped"] and (row["store_uid"], row["enable_time"]) in searchable]
