@@ -1,5 +1,7 @@
 """Ranks the messages of a transcript, each by its best passage. It blocks."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from afterturn.recall.transcript import Mask, Transcript
@@ -24,7 +26,7 @@ def find(transcript: Transcript, query: Query, allowed: Mask, count: int) -> lis
         if not spent[row] and transcript.passages[row].sentences:
             copies = np.flatnonzero(allowed & _copies(transcript, row))
             spent[copies] = True
-            first = columns["message"][copies[columns["said"][copies].argmin()]]
+            first = columns["message"][_original(transcript, copies)]
             results.append(_result(transcript, first, row - columns["message"][row], scores[row]))
     return results
 
@@ -38,6 +40,12 @@ def _copies(transcript: Transcript, row: int) -> Mask:
 
     same_id = transcript.of_messages([transcript.passages[row].message.fingerprint])
     return same("wording") & (same("session") | same("said") | same_id)
+
+
+def _original(transcript: Transcript, copies: Iterable[int]) -> int:
+    """A fork's copy has its source's time, and either may have been indexed first. The source is the older session."""
+    said, passages = transcript.columns["said"], transcript.passages
+    return min(copies, key=lambda row: (said[row], passages[row].message.session_uid))
 
 
 def _result(transcript: Transcript, first_row: int, best: int, score: float) -> SearchItemsResponse.Result:
