@@ -195,3 +195,21 @@ async def test_prefixes_and_only_our_own_key_are_sent(replica, endpoint, monkeyp
             await paths(s.rest, store, "honey")
     assert {"d: Keeps bees", "q: honey"} <= set(endpoint.texts)
     assert endpoint.authorizations == {"Bearer none", "Bearer ours"}
+
+
+async def test_a_long_write_to_one_actor_holds_up_no_other_of_the_same_round(server, store):
+    for actor in ("first", "busy"):
+        await server.rest.remember(store, actor, "/hobby", "Keeps bees")
+    await embedded(server)
+    await server.db.execute("DELETE FROM memory.embeddings")
+
+    async with server.db.transaction() as writer:
+        await writer.execute("SELECT FROM memory.actors WHERE actor_id = 'busy' FOR NO KEY UPDATE")
+        await server.db.execute(
+            """INSERT INTO memory.embedding_queue (model_uid, actor_uid, owner)
+               SELECT model.uid, actor_uid, 'facts/' || id FROM memory.embedding_models model, memory.facts"""
+        )
+        assert await eventually(lambda: dimensions(server)) == [64]
+        await server.rest.remember(store, "first", "/home", "Lives in Leeds")
+    await embedded(server)
+    assert await dimensions(server) == [64] * 3

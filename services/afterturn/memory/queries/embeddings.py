@@ -1,6 +1,6 @@
 """The SQL that keeps embeddings up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 import msgspec
@@ -97,14 +97,22 @@ async def claim(db: Queryable, model: str, count: int, lease: timedelta) -> list
     )
 
 
-async def hold_unchanged(db: Queryable, claims: Sequence[Row]) -> set[int]:
-    """Keeps writers off these actors until commit, and returns the indexes of the claims whose texts still stand."""
-    actor_uids = [claim["actor_uid"] for claim in claims]
-    await db.execute("SELECT FROM memory.actors WHERE uid = ANY($1) ORDER BY uid FOR SHARE", actor_uids)
+async def hold_idle_actors(db: Queryable, uids: Collection[int]) -> set[int]:
+    """Keeps writers, until commit, off those that have none now, and returns those."""
+    rows = await db.fetch("SELECT uid FROM memory.actors WHERE uid = ANY($1) FOR SHARE SKIP LOCKED", list(uids))
+    return {row["uid"] for row in rows}
+
+
+async def hold_actor(db: Queryable, uid: int) -> None:
+    await db.execute("SELECT FROM memory.actors WHERE uid = $1 FOR SHARE", uid)
+
+
+async def unchanged(db: Queryable, claims: Sequence[Row]) -> set[int]:
+    """The indexes of the claims whose texts still stand."""
     rows = await db.fetch(
         f"""SELECT {_TEXTS} FROM unnest($1::bigint[], $2::text[]) WITH ORDINALITY work (actor_uid, owner, number)
             ORDER BY number""",
-        actor_uids,
+        [claim["actor_uid"] for claim in claims],
         [claim["owner"] for claim in claims],
     )
     return {index for index, (texts,) in enumerate(rows) if texts == claims[index]["texts"]}

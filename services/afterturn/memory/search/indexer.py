@@ -10,7 +10,7 @@ from typing import Any
 
 from prometheus_client import Counter, Gauge
 
-from afterturn.db.database import Database, Row
+from afterturn.db.database import Connection, Database, Row
 from afterturn.errors import ApiError
 from afterturn.memory.queries import embeddings as queries
 from afterturn.memory.search.passages import entry_passages
@@ -89,16 +89,29 @@ class Indexer:
         plan = await asyncio.to_thread(_plan, claims)
         texts = {digest: text for work in plan for digest, text in work.new.items()}
         vectors = dict(zip(texts, await self._encoder.passages(list(texts.values())), strict=True)) if texts else {}
-        async with self._db.transaction() as connection:
+
+        async def save(connection: Connection, actor_uids: set[int]) -> int:
+            theirs = [work for work in plan if work.claim["actor_uid"] in actor_uids]
             # Nothing is saved for a text that was edited or erased in the meantime.
-            unchanged = await queries.hold_unchanged(connection, [work.claim for work in plan])
-            saved = [work for index, work in enumerate(plan) if index in unchanged]
+            unchanged = await queries.unchanged(connection, [work.claim for work in theirs])
+            saved = [work for index, work in enumerate(theirs) if index in unchanged]
             stale = [(work.claim, digest) for work in saved for digest in work.stale]
             new = [(work.claim, digest, vectors[digest]) for work in saved for digest in work.new]
             done = [job for work in saved if work.finishes for job in work.claim["jobs"]]
             await queries.save(connection, model, stale=stale, new=new)
-            await queries.release(connection, claims, done)
-        return len(done)
+            await queries.release(connection, [claim for claim in claims if claim["actor_uid"] in actor_uids], done)
+            return len(done)
+
+        actor_uids = {claim["actor_uid"] for claim in claims}
+        async with self._db.transaction() as connection:
+            idle = await queries.hold_idle_actors(connection, actor_uids)
+            finished = await save(connection, idle) if idle else 0
+        # One by one: to hold an actor while waiting for another would put its writers behind that other's write.
+        for uid in actor_uids - idle:
+            async with self._db.transaction() as connection:
+                await queries.hold_actor(connection, uid)
+                finished += await save(connection, {uid})
+        return finished
 
 
 def _plan(claims: Sequence[Row]) -> list[_Work]:
