@@ -7,7 +7,8 @@ BODY_BYTES = 32 * MIB
 BODY_SECONDS = 60
 ITEM_BYTES = 16 * MIB
 ITEM_DEPTH = 200
-# Of an entry. A megabyte of real facts stays below it; one of single letters would cost gigabytes to index.
-SEARCHED_LINES = 30_000
+# How many of an entry's lines become facts and are searched. A megabyte can hold half a million, which as rows would
+# take minutes to write and gigabytes to index.
+FACT_LINES = 10_000
 # Under the 4 MiB that a gRPC client reads by default.
 PAGE_BYTES = 3 * MIB

@@ -11,8 +11,9 @@ import multiprocessing
 import random
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from statistics import median, quantiles
 
 import aiohttp
@@ -25,10 +26,15 @@ from tests.support.processes import ADMIN_TOKEN
 
 FLOOD_CLIENTS, FLOOD_SECONDS = 64, 10
 RUN_ACTORS, RUN_MESSAGES = 16, 300
+LINES, LINES_SECONDS, LINES_MEGABYTES = 149_000, 10, 300
 
 
 def verdict(met):
     return "" if met else " MISSED"
+
+
+def peak_megabytes(process):
+    return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 async def fill(api, store, actor, facts, per_entry=50):
@@ -112,18 +118,34 @@ class Neighbourhood:
         return met
 
     async def lines(self):
-        store = f"memory-stores/{STORE}"
-        contents = ("\n".join(f"{letter}{number:05x}" for number in range(149_000)) for letter in "xyz")
-        writes = [
-            (await timed(self.admin.remember(store, "lines", f"/{n}", each)))[0] for n, each in enumerate(contents)
-        ]
-        first, *later = [await self.search(self.admin, store, "lines") for _ in range(10)]
-        largest = max(child.memory_info().rss for child in psutil.Process(self.server.pid).children()) / 1e6
-        print(
-            f"| Three entries of 149,000 lines: a write {median(writes) / 1000:.1f} s, the first search "
-            f"{first / 1000:.1f} s, later ones {median(later):.0f} ms, the whole process {largest:.0f} MB |"
-        )
-        return True
+        store, seconds = f"memory-stores/{STORE}", defaultdict(list)
+        processes = psutil.Process(self.server.pid).children()
+        sizes_before = [peak_megabytes(process) for process in processes]
+
+        def content(letter):
+            return "\n".join(f"{letter}{number:05x}" for number in range(LINES))
+
+        async def step(name, call):
+            milliseconds, answer = await timed(call)
+            seconds[name].append(milliseconds / 1000)
+            return answer
+
+        async def work():
+            made = [await step("create", self.admin.remember(store, "lines", f"/{n}", content(n))) for n in "xyz"]
+            for name in ("first search", *["later search"] * 9):
+                seconds[name].append(await self.search(self.admin, store, "lines") / 1000)
+            for entry, letter in zip(made, "uvw", strict=True):
+                await step("replace every line", self.admin("PATCH", entry["name"], {"content": content(letter)}))
+            for entry in made:
+                await step("delete", self.admin("DELETE", entry["name"]))
+
+        times, _ = await self.searches_during(work())
+        met = self.row(f"During work on three entries of {LINES:,} lines", times, 5)
+        growth = max(peak_megabytes(process) - size for process, size in zip(processes, sizes_before, strict=True))
+        within = growth < LINES_MEGABYTES and max(map(median, seconds.values())) < LINES_SECONDS
+        figures = ", ".join(f"{name} {median(each):.2f} s" for name, each in seconds.items())
+        print(f"| Those entries: {figures}; peak memory grows by {growth:.0f} MB{verdict(within)} |")
+        return met and within
 
 
 def send_flood(url, seconds):

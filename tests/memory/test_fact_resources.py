@@ -219,7 +219,7 @@ async def test_importing_again_learns_that_a_fact_has_been_superseded(rest, memo
 
 
 async def test_lines_past_the_limit_are_kept_and_searched_once_they_move_up(rest, memory, monkeypatch):
-    monkeypatch.setattr("afterturn.memory.revision.SEARCHED_LINES", 5)
+    monkeypatch.setattr("afterturn.memory.revision.FACT_LINES", 5)
     entry = await rest.remember(memory, "a", "/notes.md", "one\ntwo\n\nfour\nfive")
     await add(rest, memory, "zebra")
 
@@ -233,3 +233,25 @@ async def test_lines_past_the_limit_are_kept_and_searched_once_they_move_up(rest
     assert await best() == "zebra"
     await revert_latest(rest, memory)
     assert await best() != "zebra"
+
+
+async def test_an_entry_of_very_many_lines_is_kept_whole_and_its_first_lines_are_facts(rest, memory, monkeypatch):
+    monkeypatch.setattr("afterturn.memory.revision.FACT_LINES", 3)
+    lines = [f"line {number}" for number in range(350)]
+    entry = await rest.remember(memory, "a", "/notes.md", "\n".join(lines))
+
+    async def stored():
+        listed = (await rest("GET", f"{entry['name']}/facts"))["facts"]
+        return (await rest("GET", entry["name"]))["content"].split("\n"), [fact["text"] for fact in listed]
+
+    assert await stored() == (lines, lines[:3])
+    added = await add(rest, memory, "line 349")
+    assert await stored() == ([*lines, "line 349"], [*lines[:3], "line 349"])
+    await rest("DELETE", (await names(rest, memory))["line 0"])
+    assert await stored() == ([*lines[1:], "line 349"], [*lines[1:4], "line 349"])
+    await revert_latest(rest, memory)
+    assert await stored() == ([*lines, "line 349"], [*lines[:3], "line 349"])
+    assert (await names(rest, memory))["line 349"] == added["name"]
+    await rest("DELETE", entry["name"])
+    await revert_latest(rest, memory)
+    assert await stored() == ([*lines, "line 349"], [*lines[:3], "line 349"])

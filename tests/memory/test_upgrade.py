@@ -117,6 +117,16 @@ async def test_history_is_the_same_and_can_be_reverted_to_its_beginning(old, dat
         assert await contents(api, STORE) == {"/me.md": "# Me\r\n\r\n- tea\r\n- tea\r\n"}
 
 
+async def test_a_line_with_sources_stays_a_fact_however_far_down(old, database_url, monkeypatch):
+    monkeypatch.setattr("afterturn.memory.revision.FACT_LINES", 1)
+    await old.change(DREAMER, home=old.copy("home", "one\ntwo\nLisbon", said=["Lisbon"]))
+    await old.store_entries()
+    async with running(database_url, ["memory", "gateway"]) as stack:
+        assert await contents(stack.rest, STORE) == {"/home.md": "one\ntwo\nLisbon"}
+        counts = {fact["text"]: len(fact.get("sources", [])) for fact in await facts(stack.rest, STORE)}
+        assert counts == {"one": 0, "Lisbon": 1}
+
+
 async def test_a_replica_of_the_old_release_can_no_longer_begin_a_write(old, database_url):
     lock = """INSERT INTO memory.actors AS a (store_uid, actor_id) VALUES (1, 'a')
               ON CONFLICT ON CONSTRAINT actor_id_is_unique DO UPDATE SET version = a.version + 1"""

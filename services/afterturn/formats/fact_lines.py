@@ -1,6 +1,7 @@
 """Splits an entry's Markdown into facts: one a line, and a fenced block as one."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _BLOCK = re.compile(
@@ -31,7 +32,11 @@ class Block:
 
 
 def blocks(content: str) -> list[Block]:
-    found, heading = [], ""
+    return list(iter_blocks(content))
+
+
+def iter_blocks(content: str) -> Iterator[Block]:
+    heading = ""
     for match in _BLOCK.finditer(content):
         text = match[0].strip()
         if title := _HEADING.match(text):
@@ -40,13 +45,12 @@ def blocks(content: str) -> list[Block]:
             text = ""
         elif marker := _MARKER.match(text):
             text = text[marker.end() :].lstrip()
-        found.append(Block(match[0], text, heading))
-    return found
+        yield Block(match[0], text, heading)
 
 
 def facts(content: str) -> list[str]:
     """The text of each fact, in order, repeats included."""
-    return [block.text for block in blocks(content) if block.text]
+    return [block.text for block in iter_blocks(content) if block.text]
 
 
 def as_fact(text: str) -> str:

@@ -1,4 +1,4 @@
-"""An entry's content as stored: a line for each fact, and one for each stretch of headings and blanks between.
+"""An entry's content as stored: a line for each fact, and one for each stretch of other text between.
 
 A stored line is never changed, only added and removed. So history holds no copy of an entry: its content at any
 change is the lines that had been added, and not yet removed, by then.
@@ -6,13 +6,15 @@ change is the lines that had been added, and not yet removed, by then.
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from msgspec import Struct, structs
 
 from afterturn.formats import fact_lines
 
 _HEADING_CHARS = 100
+# Text that is no fact is cut this often, so that an append to it rewrites little.
+_BLOCKS_IN_A_STRETCH = 100
 _GAP = 1 << 40
 _LAST_POSITION = 1 << 61
 # A line put between two others takes only this fraction of the room, since more tend to come to the same place.
@@ -29,20 +31,27 @@ class Line(Struct, frozen=True, gc=False):
     position: int = 0
 
 
-def parse(content: str, heading: str = "") -> list[Line]:
-    """`heading` is the one above, when the content is only the end of an entry."""
+def parse(content: str, name: Callable[[str, int], str | None], heading: str = "") -> list[Line]:
+    """`name` takes a text and its line's number, and gives its fact's id, or None if it is to be no fact.
+
+    `heading` is the one above, when the content is only the end of an entry.
+    """
     lines: list[Line] = []
     between: list[str] = []
-    for block in fact_lines.blocks(content):
+    number = 0
+    for block in fact_lines.iter_blocks(content):
         raw = block.raw.removesuffix("\n")
-        if not block.text:
-            between.append(raw)
-            heading = block.heading[:_HEADING_CHARS] or heading
-            continue
-        if between:
+        fact_id = name(block.text, number) if block.text else None
+        number += raw.count("\n") + 1
+        # Never cut among blanks, all of which an append may remove.
+        if between and (fact_id or (block.text and len(between) >= _BLOCKS_IN_A_STRETCH)):
             lines.append(Line("\n".join(between), heading=heading))
             between = []
-        lines.append(Line(raw, block.text, heading))
+        if fact_id:
+            lines.append(Line(raw, block.text, heading, fact_id))
+        else:
+            between.append(raw)
+            heading = block.heading[:_HEADING_CHARS] or heading
     if content.endswith("\n"):
         between.append("")
     return [*lines, Line("\n".join(between), heading=heading)] if between else lines

@@ -1,12 +1,12 @@
 """The part of an actor's memory that a write touches, while it is edited. It needs no database."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from afterturn.formats.fact_ids import new_fact_id
-from afterturn.limits import SEARCHED_LINES
+from afterturn.limits import FACT_LINES
 from afterturn.memory import lines as entry_lines
 from afterturn.memory.entry import AGENT, Edit, Entry, edits_between, new_etag
 from afterturn.memory.fact import PAST, Fact, FactEvent, State
@@ -46,39 +46,20 @@ class Revision:
         self._taken = dict(entries), dict(lines), dict(facts)
         self._forgotten: set[bytes] = set()
 
-    def put(self, entry: Entry, named: Iterable[tuple[str, str]] = ()) -> None:
+    def put(self, entry: Entry, named: Iterable[tuple[str, str]] = (), *, fact_line: int | None = None) -> None:
         """Stores an entry. A line is the fact that `named` gives for its text, as text and id; else the fact that
-        had its text here; else a new one. Facts that lose their line are deleted.
+        had its text here; else a new one, if it is among the first FACT_LINES or has the number `fact_line`.
+        Facts that lose their line are deleted.
         """
-        old_entry, old = self.entries.get(entry.entry_id), self.lines.get(entry.entry_id, [])
-        unread = len(old_entry.content) - len(entry_lines.join(old)) if old_entry else 0
-        parsed = entry_lines.parse(entry.content[unread:], old[0].heading if unread else "")
-        ids: defaultdict[str, deque[str]] = defaultdict(deque)
-        by_id = {fact_id: text for text, fact_id in named}
+        texts = {fact_id: text for text, fact_id in named}
         for fact in self._facts_in(entry.entry_id):
-            by_id.setdefault(fact.id, fact.text)
-        for fact_id, text in by_id.items():
-            ids[text].append(fact_id)
-        new = [
-            Line(line.raw, line.text, line.heading, ids[line.text].popleft() if ids[line.text] else new_fact_id())
-            if line.text
-            else line
-            for line in parsed
-        ]
-        new = entry_lines.positioned(new, old)
-        lines_above = entry.content.count("\n", 0, unread)
-        for line in new:
-            if line.fact_id:
-                self.facts[line.fact_id] = self._fact_on(line.fact_id, line, entry, lines_above < SEARCHED_LINES)
-            lines_above += line.raw.count("\n") + 1
-        self._drop_all_but(entry.entry_id, new)
-        self.entries[entry.entry_id], self.lines[entry.entry_id] = entry, new
+            texts.setdefault(fact.id, fact.text)
+        self._put(entry, texts, fact_line)
 
     def put_lines(self, entry: Entry, lines: list[Line]) -> None:
         """Stores an entry as a selection or rearrangement of lines whose facts are known."""
         content = entry_lines.join_after_removal(lines, entry.content)
-        named = [(line.text, line.fact_id) for line in lines if line.fact_id]
-        self.put(entry.revised(self.now, content=content), named)
+        self._put(entry.revised(self.now, content=content), {line.fact_id: line.text for line in lines if line.fact_id})
 
     def delete(self, entry_id: str) -> None:
         self._drop_all_but(entry_id, [])
@@ -135,6 +116,30 @@ class Revision:
                 delta.removed_lines += ((entry_id, line) for line in had if line not in both)
         self._taken, self._forgotten = (dict(self.entries), dict(self.lines), dict(self.facts)), set()
         return delta
+
+    def _put(self, entry: Entry, texts_by_id: dict[str, str], fact_line: int | None = None) -> None:
+        old_entry, old = self.entries.get(entry.entry_id), self.lines.get(entry.entry_id, [])
+        unread = len(old_entry.content) - len(entry_lines.join(old)) if old_entry else 0
+        unread_lines = entry.content.count("\n", 0, unread)
+        # A stack for each text, since a deque takes ten times the memory.
+        ids: defaultdict[str, list[str]] = defaultdict(list)
+        for fact_id, text in reversed(texts_by_id.items()):
+            ids[text].append(fact_id)
+
+        def name(text: str, number: int) -> str | None:
+            if known := ids.get(text):
+                return known.pop()
+            number += unread_lines
+            return new_fact_id() if number < FACT_LINES or number == fact_line else None
+
+        parsed = entry_lines.parse(entry.content[unread:], name, old[0].heading if unread else "")
+        new, lines_above = entry_lines.positioned(parsed, old), unread_lines
+        for line in new:
+            if line.fact_id:
+                self.facts[line.fact_id] = self._fact_on(line.fact_id, line, entry, lines_above < FACT_LINES)
+            lines_above += line.raw.count("\n") + 1
+        self._drop_all_but(entry.entry_id, new)
+        self.entries[entry.entry_id], self.lines[entry.entry_id] = entry, new
 
     def _note_new_version(self, fact: Fact, delta: Delta) -> None:
         if fact.state is State.CURRENT and (entry := self.entries[fact.entry_id]) is self._taken[0].get(fact.entry_id):

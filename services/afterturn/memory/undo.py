@@ -59,7 +59,7 @@ def _retyped(revision: Revision, sides: Mapping[str, Sides]) -> dict[str, str]:
         for entry_id, (_, after) in sides.items()
         if join(after) == join(current := revision.lines.get(entry_id, []))
         for then, now in zip(after, current, strict=False)
-        if then.fact_id and now.fact_id
+        if then.fact_id and now.fact_id and then.raw == now.raw
     }
 
 
@@ -104,12 +104,15 @@ def _undone_lines(before: list[Line], after: list[Line], current: list[Line]) ->
     """A three-way merge: the current lines, less what the change added, with what it removed back in its place."""
     before, after, current = (_one_by_one(side) for side in (before, after, current))
     stayed = {old: new for new, old in align(_keys(before), _keys(after)).items()}
-    standing_at = {then: now for now, then in align(_keys(after), _keys(current)).items()}
+    # A line that was too far down to be a fact may have moved up and become one.
+    known = set(_keys(after))
+    keys_now = [line.fact_id if line.fact_id in known else (line.raw,) for line in current]
+    standing_at = {then: now for now, then in align(_keys(after), keys_now).items()}
     by_fact = {line.fact_id: index for index, line in enumerate(current)}
     standing_at |= {
         then: by_fact[line.fact_id] for then, line in enumerate(after) if line.fact_id in by_fact and line.text
     }
-    untouched = {then: now for then, now in standing_at.items() if current[now].text == after[then].text}
+    untouched = {then: now for then, now in standing_at.items() if after[then].text in ("", current[now].text)}
     kept = dict(enumerate(current))
     for then in untouched.keys() - set(stayed.values()):
         del kept[untouched[then]]
@@ -134,7 +137,7 @@ def _undone_lines(before: list[Line], after: list[Line], current: list[Line]) ->
 
 
 def _one_by_one(lines: list[Line]) -> list[Line]:
-    """With each heading and blank line apart."""
+    """With each line that is no fact apart."""
     return [each for line in lines for each in ([line] if line.text else map(Line, line.raw.split("\n")))]
 
 

@@ -141,7 +141,8 @@ def _settings(given: pb.MemoryFact) -> dict[str, Any]:
 
 
 def _append(revision: Revision, entry: Entry, text: str, settings: dict[str, Any]) -> None:
-    revision.put(entry.revised(revision.now, content=entry.content_followed_by(text)))
+    content = entry.content_followed_by(text)
+    revision.put(entry.revised(revision.now, content=content), fact_line=content.count("\n") - text.count("\n"))
     last = revision.lines[entry.entry_id][-1]
     if last.text != text or not last.fact_id:
         raise FailedPrecondition(f"{entry.path} ends inside a fenced block. Close that, or give another path.")

@@ -55,7 +55,7 @@ CREATE TABLE memory.lines (
     added_by bigint NOT NULL,
     removed_by bigint,
     entry_id text COLLATE "C" NOT NULL,
-    -- NULL for the headings and blank lines between two facts.
+    -- NULL for what lies between two facts: headings, blanks, and text too far down to become facts.
     fact_id text COLLATE "C",
     heading text NOT NULL,
     raw text NOT NULL

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import structs
 
 from afterturn.db.database import Connection, Row
+from afterturn.formats.fact_ids import new_fact_id
 from afterturn.memory.change import Change
 from afterturn.memory.entry import DREAMER, Entry
 from afterturn.memory.fact import Fact, Source, State
@@ -178,7 +179,9 @@ def _write(revision: Revision, stored: dict[str, dict[str, Any] | None], returni
     changed = [each for each in entries if each != revision.entries.get(each.entry_id)]
     named = names_by_text(revision, changed, deleted, returning)
     for entry in changed:
-        revision.put(entry, named[entry.entry_id])
+        # A line with sources is a fact however far down it stands.
+        sourced = (stored[entry.entry_id] or {})["sources"].keys() - {text for text, _ in named[entry.entry_id]}
+        revision.put(entry, [*named[entry.entry_id], *((text, new_fact_id()) for text in sourced)])
     for entry_id in deleted:
         revision.delete(entry_id)
     for entry_id, copy in stored.items():

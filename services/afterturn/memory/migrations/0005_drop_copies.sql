@@ -21,7 +21,8 @@ CREATE INDEX facts_by_expiry ON memory.facts (expire_time) WHERE state = 'CURREN
 ALTER TABLE memory.lines ADD FOREIGN KEY (actor_uid) REFERENCES memory.actors ON DELETE CASCADE;
 CREATE UNIQUE INDEX current_lines ON memory.lines (actor_uid, entry_id, position) WHERE removed_by IS NULL;
 CREATE INDEX lines_between_facts ON memory.lines (actor_uid, entry_id) WHERE removed_by IS NULL AND fact_id IS NULL;
-CREATE INDEX lines_by_removal ON memory.lines (actor_uid, entry_id, removed_by);
+-- The planner may take this one for `current_lines`. Without the position, it would then read an entry for each line.
+CREATE INDEX lines_by_removal ON memory.lines (actor_uid, entry_id, removed_by, position);
 
 ALTER TABLE memory.fact_events
     ADD PRIMARY KEY (actor_uid, change_uid, number), ADD FOREIGN KEY (actor_uid) REFERENCES memory.actors ON DELETE CASCADE;

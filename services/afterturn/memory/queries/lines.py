@@ -62,7 +62,8 @@ async def sides(actor: LockedActor, entry_ids: Sequence[str], change_uid: int) -
     )
     found: defaultdict[str, Sides] = defaultdict(lambda: ([], []))
     for row in rows:
-        line = Line(row["raw"], "".join(fact_lines.facts(row["raw"])), row["heading"], row["fact_id"], row["position"])
+        text = "".join(fact_lines.facts(row["raw"])) if row["fact_id"] else ""
+        line = Line(row["raw"], text, row["heading"], row["fact_id"], row["position"])
         for side, stood in zip(found[row["entry_id"]], (row["before"], row["after"]), strict=True):
             if stood:
                 side.append(line)
