@@ -36,7 +36,7 @@ async def demo(port: int, keep_serving: bool) -> None:
     from afterturn.local.demo import Tour
 
     # Whatever the environment says, the demo never touches a real database.
-    unset = dict.fromkeys(("database_url", "admin_token", "tls_cert_file", "tls_key_file"))
+    unset = dict.fromkeys(("database_url", "access_database_url", "admin_token", "tls_cert_file", "tls_key_file"))
     settings = LocalSettings.load(host="127.0.0.1", port=port, grpc_port=0, **unset)
     console = Console(highlight=False, soft_wrap=True)
     console.print("Starting a temporary Afterturn. The first start downloads Postgres and a small model.")

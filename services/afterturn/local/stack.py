@@ -76,8 +76,10 @@ async def local_stack(data_dir: Path, settings: ServerSettings) -> AsyncIterator
             "pipelines_address": pipelines,
         }
         runtime = await stack.enter_async_context(serving(("gateway", "sessions"), settings.model_copy(update=wiring)))
+        access_url = settings.access_database_url
         child_wiring = {
             "AFTERTURN_DATABASE_URL": database_url,
+            "AFTERTURN_ACCESS_DATABASE_URL": access_url.get_secret_value() if access_url else "",
             "AFTERTURN_ADMIN_TOKEN": "",
             "AFTERTURN_INTERNAL_TOKEN": internal_token,
             "AFTERTURN_MEMORY_ADDRESS": memory,
