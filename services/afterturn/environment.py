@@ -26,8 +26,10 @@ class Environment(BaseSettings):
             return cls(**overrides)
         except ValidationError as error:
             # Pydantic's own text repeats the value, which may be a secret.
-            problems = (
-                f"AFTERTURN_{problem['loc'][0]}".upper() + f": {problem['msg']}" if problem["loc"] else problem["msg"]
-                for problem in error.errors()
-            )
-            raise SetupError("; ".join(problems)) from None
+            raise SetupError("; ".join(_worded(each["loc"], each["msg"]) for each in error.errors())) from None
+
+
+def _worded(place: tuple[int | str, ...], problem: str) -> str:
+    """A check of several settings has no place, and names them itself."""
+    problem = problem.removeprefix("Value error, ")
+    return f"AFTERTURN_{str(place[0]).upper()}: {problem}" if place else problem
