@@ -5,7 +5,7 @@ from afterturn.errors import ApiError, InvalidArgument
 from afterturn.limits import BODY_BYTES, BODY_SECONDS, MIB
 from afterturn.rpc.capacity import Admission
 from afterturn.rpc.methods import PUBLIC_METHODS
-from afterturn.server.asgi import JSON, Receive, Scope, Send, respond, respond_error
+from afterturn.server.asgi import JSON, Headers, Receive, Scope, Send, respond, respond_error
 from afterturn.server.deadlines import Deadlines
 from afterturn.server.router import report_fault
 from afterturn.server.runtime import Runtime
@@ -40,13 +40,13 @@ class Transcoder:
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        found = self._routes.find(scope["method"], scope["raw_path"])
-        if found is None:
-            await self._refuse_route(scope, send)
-            return
-        route, variables = found
         headers = dict(scope["headers"])
         reply_headers = [(b"x-request-id", begin_request(headers.get(b"x-request-id", b"").decode("latin-1")).encode())]
+        found = self._routes.find(scope["method"], scope["raw_path"])
+        if found is None:
+            await self._refuse_route(scope, send, reply_headers)
+            return
+        route, variables = found
         # Nothing else is passed on, so no header can stand in for the internal token.
         credentials = Credentials(headers.get(b"authorization", b"").decode("latin-1"))
         trace = {name.decode(): headers[name].decode("latin-1") for name in _TRACE_HEADERS if name in headers}
@@ -73,13 +73,14 @@ class Transcoder:
         except TimeoutError:
             raise InvalidArgument(f"The body did not arrive within the limit of {BODY_SECONDS} seconds.") from None
 
-    async def _refuse_route(self, scope: Scope, send: Send) -> None:
+    async def _refuse_route(self, scope: Scope, send: Send, headers: Headers) -> None:
         line = f"{scope['method']} {scope['raw_path'][:300].decode('latin-1')}"
         if allowed := ", ".join(self._routes.verbs(scope["raw_path"])):
             message = f"{line} is not allowed. Use {allowed}."
-            await respond_error(send, 405, "METHOD_NOT_ALLOWED", message, [(b"allow", allowed.encode())])
+            await respond_error(send, 405, "METHOD_NOT_ALLOWED", message, [*headers, (b"allow", allowed.encode())])
         else:
-            await respond_error(send, 404, "ENDPOINT_NOT_FOUND", f"There is no route {line}. See /openapi.json.")
+            message = f"There is no route {line}. See /openapi.json."
+            await respond_error(send, 404, "ENDPOINT_NOT_FOUND", message, headers)
 
 
 async def _read_chunks(headers: dict[bytes, bytes], receive: Receive, admission: Admission) -> bytes:

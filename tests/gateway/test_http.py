@@ -125,6 +125,8 @@ async def test_a_request_id_is_returned_and_only_a_plain_one_is_taken(send):
     taken = await send("GET", f"{BASE}/caller", {"X-Request-Id": "mine-1"})
     replaced = await send("GET", f"{BASE}/caller", {"X-Request-Id": 'a "b"'})
     assert taken.headers["X-Request-Id"] == "mine-1" and '"' not in replaced.headers["X-Request-Id"]
+    for verb, route in (("GET", "nowhere"), ("DELETE", "caller")):
+        assert (await send(verb, f"{BASE}/{route}", {"X-Request-Id": "mine-2"})).headers["X-Request-Id"] == "mine-2"
 
 
 async def test_the_openapi_document_is_valid_and_has_every_public_rpc(send):
