@@ -12,7 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from afterturn.access.call import Credentials
-from afterturn.adapters.tools import TOOLS, recall
+from afterturn.adapters.tools import TOOLS, forget, recall
 from afterturn.errors import ApiError, InvalidArgument, NotFound
 from afterturn.server.asgi import Receive, Scope, Send
 from afterturn.server.router import Router
@@ -35,7 +35,7 @@ _LISTED = [
         description=tool.description,
         input_schema=tool.schema,
         annotations=types.ToolAnnotations(
-            read_only_hint=tool.function is recall, destructive_hint=tool.name == "forget", open_world_hint=False
+            read_only_hint=tool.function is recall, destructive_hint=tool.function is forget, open_world_hint=False
         ),
     )
     for tool in TOOLS

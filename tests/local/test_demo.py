@@ -14,9 +14,7 @@ class Demo(Process):
 async def test_the_demo_shows_real_memory_then_serves_the_console(tmp_path):
     env = {"XDG_STATE_HOME": str(tmp_path / "state"), "TMPDIR": str(tmp_path), "COLUMNS": "200"}
     never_used = f"postgresql:///real?host={tmp_path}"
-    async with Demo(
-        "demo", "--serve", env=env, database_url=never_used, access_database_url=f"{never_used}/other"
-    ) as demo:
+    async with Demo("demo", "--serve", env=env, database_url=never_used, access_database_url=never_used) as demo:
         await demo.printed("curl")
         memory, contexts = re.search(r"Read the memory(.*)Get the context(.*)", demo.output, re.DOTALL).groups()
         assert all(fact in memory for fact in ("Ghent", "peanuts", "finance.invoices", "Tuesday"))

@@ -129,7 +129,7 @@ async def test_a_brief_answer_comes_with_its_question_and_its_correction(rest, c
     assert {talk[1], "16", "no, 17"} <= {piece["text"] for piece in built["pieces"]}
 
 
-async def test_a_question_comes_with_the_users_answer_and_without_nods(rest, chats):
+async def test_a_question_comes_with_the_users_answer_and_without_fillers(rest, chats):
     asked, answer = "The parcel ships to Leeds. Is that right?", "No, we sold that house in the spring."
     await rest.session(chats, "ana", assistant(asked), user(answer), assistant("Noted."), user("Thanks!"))
     pieces = (await context(rest, "Where does the parcel ship to?", session_store=chats))["pieces"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from afterturn.recall.context.building import Question, build
 from afterturn.recall.context.overlap import rest_of_sentence
-from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.context.visibility import Verdicts
 from afterturn.recall.messages import IndexedMessage, passage_starts
 from afterturn.recall.transcript import Transcript
 from afterturn.search.index import Query

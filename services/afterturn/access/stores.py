@@ -107,7 +107,7 @@ class StoreCatalog:
         metadata = dict(changes["metadata"]) if "metadata" in changes else None
         if row := await self._queries.update(uid, changes.get("display_name"), changes.get("description"), metadata):
             return row
-        raise _missing(name)
+        raise names.missing(name)
 
     async def delete(self, name: str, principal: Principal) -> None:
         await self._queries.delete(await self._manage(name, principal))
@@ -135,7 +135,7 @@ class StoreCatalog:
         (store_id,) = names.parse(name, self._collection)
         if row := await self._queries.find(store_id, principal):
             return row
-        raise _missing(name)
+        raise names.missing(name)
 
     async def _manage(self, name: str, principal: Principal) -> int:
         row = await self._find(name, principal)
@@ -151,7 +151,3 @@ def _level(store: Row, principal: Principal) -> "PermissionLevel.V":
 def _grant(row: Row) -> StorePermission:
     holder = StorePrincipal(name=row["principal_name"], principal_type=row["principal_type"])
     return StorePermission(principal=holder, permission=row["permission"])
-
-
-def _missing(name: str) -> NotFound:
-    return NotFound(f"{name} does not exist. Create it, or check the id.")

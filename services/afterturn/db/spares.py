@@ -1,6 +1,6 @@
-"""Takes connections from asyncpg's pool and gives them back, which costs as much as a short statement.
+"""Keeps a connection for a moment after its statement, ready for the next one.
 
-So a connection that is no longer needed waits here a moment for the next statement.
+Giving it back to asyncpg's pool and taking it out again costs as much as a short statement.
 """
 
 import asyncio
@@ -24,6 +24,7 @@ class Spares:
         self.kept: list[_Connection] = []
         self._pool = pool
         self._waiting = 0
+        self._closed = False
         self._returning: asyncio.Task[None] | None = None
 
     async def take(self) -> _Connection:
@@ -39,7 +40,7 @@ class Spares:
 
     async def keep(self, connection: _Connection) -> None:
         """For one whose last statement succeeded."""
-        if self._waiting:
+        if self._waiting or self._closed:
             await self.release(connection)
             return
         self.kept.append(connection)
@@ -51,7 +52,7 @@ class Spares:
             await self._pool.release(connection, timeout=_CANCEL_SECONDS)
 
     async def close(self) -> None:
-        self._waiting += 1  # Nothing is kept from now on.
+        self._closed = True
         if self._returning:
             self._returning.cancel()
         await self._release_all()

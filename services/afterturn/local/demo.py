@@ -9,7 +9,7 @@ from rich.text import Text
 from afterturn.client import Client, NewItem
 from afterturn.client.types import Context
 from afterturn.errors import AfterturnError
-from afterturn.local.conversations import CONVERSATIONS, QUESTIONS
+from afterturn.local.demo_conversations import CONVERSATIONS, QUESTIONS
 
 SESSION_STORE = "demo-sessions"
 MEMORY_STORE = "demo-memory"

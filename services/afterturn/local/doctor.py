@@ -16,7 +16,7 @@ from afterturn.errors import SetupError, Unavailable
 from afterturn.search.embedding.embedder import open_embedder
 from afterturn.search.embedding.local import CrossEncoder
 from afterturn.search.embedding.settings import EmbeddingSettings
-from afterturn.server.serve import open_database
+from afterturn.server.serve import open_access_database, open_database
 from afterturn.server.settings import ServerSettings
 
 _FACT = "I am allergic to peanuts."
@@ -29,13 +29,7 @@ async def check_database() -> str:
     settings = ServerSettings.load()
     if not settings.database_url:
         return "AFTERTURN_DATABASE_URL is unset, so `afterturn up` runs its own Postgres."
-    if settings.access_database_url:
-        try:
-            async with open_database(settings.model_copy(update={"database_url": settings.access_database_url})):
-                pass
-        except SetupError as error:
-            raise SetupError(str(error).replace("AFTERTURN_DATABASE_URL", "AFTERTURN_ACCESS_DATABASE_URL")) from None
-    async with open_database(settings) as db:
+    async with open_access_database(settings), open_database(settings) as db:
         try:
             await db.check_writable()
         except Unavailable:

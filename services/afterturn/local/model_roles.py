@@ -4,7 +4,6 @@ Its arguments are the private folder that it shares with its parent, and its nam
 """
 
 import asyncio
-import signal
 import sys
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from prometheus_client import REGISTRY, write_to_textfile
 from afterturn.errors import SetupError
 from afterturn.local.child import ROLES_OF_CHILD, ChildFiles
 from afterturn.local.settings import LocalSettings
-from afterturn.server.serve import serving, tune_process
+from afterturn.server.serve import run_until_signal, serving
 from afterturn.telemetry import logs
 
 
@@ -23,10 +22,8 @@ async def main(files: ChildFiles) -> None:
     settings = LocalSettings.load(port=None, grpc_port=None, grpc_socket=files.socket)
     logs.configure(settings.log_level, settings.log_format)
     async with serving(ROLES_OF_CHILD[files.name], settings) as runtime:
-        tune_process()
         runtime.repeat(partial(asyncio.to_thread, write_to_textfile, str(files.metrics), REGISTRY), seconds=2)
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, runtime.failed.set)
-        await runtime.failed.wait()
+        await run_until_signal(runtime)
 
 
 if __name__ == "__main__":

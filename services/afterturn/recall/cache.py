@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from afterturn.access.call import Credentials
 from afterturn.db.database import Database, Row
-from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.context.visibility import Verdicts
 from afterturn.recall.indexing.indexer import Indexer
 from afterturn.recall.queries import messages, sessions
 from afterturn.recall.transcript import Transcript
@@ -21,7 +21,7 @@ from afterturn.v1.session_feed_pb2 import DescribeActorRequest, DescribeActorRes
 Result = TypeVar("Result")
 
 IDLE_SECONDS = 600
-# So many sessions that lost items are put right during a call. Any others are left out until the indexer gets there.
+# A call itself updates the index of up to this many trimmed sessions. Others are left out until the indexer has.
 _TRIMS_ON_THE_SPOT = 16
 
 

@@ -1,6 +1,6 @@
 """Resource names, such as `session-stores/support/sessions/case-1`."""
 
-from afterturn.errors import InvalidArgument
+from afterturn.errors import InvalidArgument, NotFound
 
 SESSION_STORES = "session-stores"
 MEMORY_STORES = "memory-stores"
@@ -26,3 +26,7 @@ def qualify(id_or_name: str, collection: str) -> str:
     name = id_or_name if "/" in id_or_name else f"{collection}/{id_or_name}"
     parse(name, collection)
     return name
+
+
+def missing(name: str) -> NotFound:
+    return NotFound(f"{name} does not exist. Create it, or check the id.")

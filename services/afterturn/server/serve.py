@@ -53,7 +53,7 @@ async def serving(roles: Collection[str], settings: ServerSettings) -> AsyncIter
         stack.enter_context(tracing.exporting(name))
         db = access_db = None
         if set(roles) != {"gateway"}:
-            access_db = await stack.enter_async_context(_open_access_database(settings))
+            access_db = await stack.enter_async_context(open_access_database(settings))
             db = await stack.enter_async_context(open_database(settings))
         runtime = Runtime(settings, db, access_db or db)
         stack.push_async_callback(runtime.shared.aclose)
@@ -83,15 +83,20 @@ async def serving(roles: Collection[str], settings: ServerSettings) -> AsyncIter
 
 
 async def serve_until_signal(roles: Collection[str], settings: ServerSettings) -> None:
-    stop = asyncio.Event()
     async with serving(roles, settings) as runtime:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        tune_process()
-        waits = [asyncio.create_task(event.wait()) for event in (stop, runtime.failed)]
-        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-        if runtime.failed.is_set():
-            raise SetupError("A background task died. The log above has the cause.")
+        await run_until_signal(runtime)
+
+
+async def run_until_signal(runtime: Runtime) -> None:
+    """For a process that has started its roles, and does nothing else."""
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    tune_process()
+    waits = [asyncio.create_task(event.wait()) for event in (stop, runtime.failed)]
+    await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    if runtime.failed.is_set():
+        raise SetupError("A background task died. The log above has the cause.")
 
 
 def tune_process() -> None:
@@ -117,7 +122,7 @@ async def open_database(settings: ServerSettings) -> AsyncIterator[Database]:
 
 
 @asynccontextmanager
-async def _open_access_database(settings: ServerSettings) -> AsyncIterator[Database | None]:
+async def open_access_database(settings: ServerSettings) -> AsyncIterator[Database | None]:
     """None if principals and tokens are in the process's own database."""
     url, db = settings.access_database_url, None
     async with AsyncExitStack() as stack:

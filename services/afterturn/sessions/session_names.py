@@ -1,6 +1,6 @@
 """From a session's resource name to its store."""
 
-from afterturn.errors import InvalidArgument, NotFound
+from afterturn.errors import InvalidArgument
 from afterturn.rpc import names
 
 
@@ -19,7 +19,3 @@ def id_within(store_name: str, session_name: str) -> str:
 
 def session_name(store_name: str, session_id: str) -> str:
     return f"{store_name}/sessions/{session_id}"
-
-
-def missing(name: str) -> NotFound:
-    return NotFound(f"{name} does not exist. Create it, or check the id.")

@@ -20,7 +20,7 @@ from afterturn.search.embedding.vectors import Halves
 from afterturn.search.encoder import Encoder
 
 IDLE_SECONDS = 600
-# So few passages are embedded on the spot, and a search right after a write finds them by meaning.
+# A search itself embeds up to this many passages, so that one right after a write finds them by meaning.
 FEW_AWAITED = 16
 # Looking for many vectors that are not there yet may take this share of the time, and searches get the rest.
 MANY_AWAITED, LOOKING_SHARE = 1000, 0.1

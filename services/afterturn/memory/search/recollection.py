@@ -14,7 +14,7 @@ from afterturn.memory.search.standing import judge
 from afterturn.rpc.times import to_timestamp
 from afterturn.v1.fact_recall_pb2 import Provenance, RecalledFact
 
-# So many of the newest facts are judged during a call, and an instruction holds from the turn after it was written.
+# A call itself judges whether this many of the newest facts are standing, so a new instruction holds at once.
 _JUDGED_ON_THE_SPOT = 8
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from afterturn.recall.context import relevance
 from afterturn.recall.context.lines import Line, in_order, write
 from afterturn.recall.context.packing import Packer
-from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.context.visibility import Verdicts
 from afterturn.recall.transcript import Mask, Passage, Transcript
 from afterturn.search.index import Query
 from afterturn.v1.fact_recall_pb2 import RecalledFact, RecallFactsResponse
@@ -28,12 +28,12 @@ class Question(NamedTuple):
 def build(
     question: Question, transcript: Transcript, allowed: Mask, verdicts: Verdicts, recalled: RecallFactsResponse
 ) -> BuildContextResponse:
-    shown, count = allowed & ~verdicts.barred, question.room // _BYTES_A_CANDIDATE + _SPARE_CANDIDATES
+    showable, count = allowed & ~verdicts.barred, question.room // _BYTES_A_CANDIDATE + _SPARE_CANDIDATES
     wanted: Iterable[RecalledFact | int]
     if question.query:
-        wanted = relevance.most_relevant(question.query, transcript, shown, verdicts, recalled, count)
+        wanted = relevance.most_relevant(question.query, transcript, showable, verdicts, recalled, count)
     else:
-        wanted = relevance.newest(transcript, shown, recalled, count)
+        wanted = relevance.newest(transcript, showable, recalled, count)
     packer = Packer(question.room, question.actor_id, transcript, verdicts, recalled.facts)
     for fact in recalled.standing_facts:
         packer.add_fact(fact, standing=True)
@@ -41,7 +41,7 @@ def build(
         if packer.room < _FULL_BYTES:
             break
         if isinstance(each, int):
-            packer.add_passage(each, shown)
+            packer.add_passage(each, showable)
         else:
             packer.add_fact(each)
     lines = in_order(packer.lines)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from afterturn.recall.context.lines import DAY_HEADING_BYTES, FRAME_BYTES, STANDING_HEADING, Line, as_piece, date_of
 from afterturn.recall.context.overlap import date_as_said, rest_of_sentence
-from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.context.visibility import Verdicts
 from afterturn.recall.transcript import Mask, Sentence, SentenceKey, Transcript
 from afterturn.v1.fact_recall_pb2 import Provenance, RecalledFact
 
@@ -13,7 +13,7 @@ _PASTED = "Pasted by the user"
 _SHORTEST_CUT_BYTES = 24
 _SHORT_ANSWER_BYTES = 100
 # These say nothing unless they answer a question. Any other short line may be a name or a choice, and is kept.
-_NODS = {"ok", "okay", "noted", "understood", "got it", "great", "thanks", "thank you", "thx", "you're welcome"}
+_FILLERS = {"ok", "okay", "noted", "understood", "got it", "great", "thanks", "thank you", "thx", "you're welcome"}
 
 
 class Packer:
@@ -28,6 +28,7 @@ class Packer:
         self._actor_id = actor_id
         self._transcript = transcript
         self._verdicts = verdicts
+        # Those that have a heading so far. None is the heading of the standing facts.
         self._days: set[int | None] = set()
         # Sentences, and the texts of facts.
         self._shown: set[SentenceKey] = set()
@@ -63,18 +64,23 @@ class Packer:
                 self._shown.update(each.key for each in asked if each.text.endswith("?") and each.text in text)
             self._shown_as.update((key, f"{self._shown_as.get(key, '')} {line.text}") for key in keys)
 
-    def add_passage(self, row: int, shown: Mask) -> None:
-        """With the few words that complete it, such as an answer or "sorry, I meant 17", if they may be `shown`."""
+    def add_passage(self, row: int, showable: Mask) -> None:
+        """With the few words that complete it, such as an answer or "sorry, I meant 17", if they are `showable`."""
         columns = self._transcript.columns
-        if columns["bytes"][row] > self.room and not self._verdicts.gave_fact[row] and self._days - {None}:
+        if columns["bytes"][row] > self.room and not self._verdicts.gave_fact[row] and self._has_a_match:
             return
-        rows = [row, *(other for other in self._completions(row) if shown[other])]
+        rows = [row, *(other for other in self._completions(row) if showable[other])]
         # Facts go first, since one made from an answer holds its question.
         for sentence in (sentence for each in rows for sentence in self._transcript.passages[each].sentences):
             for fact in self._facts_of.pop(sentence.key, ()):
                 self.add_fact(fact)
         for each in rows:
             self._add_sentences(each)
+
+    @property
+    def _has_a_match(self) -> bool:
+        """Whether any line but the standing facts has been added."""
+        return bool(self._days - {None})
 
     def _completions(self, row: int) -> Iterator[int]:
         columns = self._transcript.columns
@@ -105,7 +111,7 @@ class Packer:
                 continue
             _, places, texts, sentences = zip(*group, strict=True)
             line = Line((said,), label, as_piece(" ".join(dict.fromkeys(texts))), passage)
-            if not answers and line.text.lower().rstrip(".!") in _NODS:
+            if not answers and line.text.lower().rstrip(".!") in _FILLERS:
                 continue
             if self._add(self._placed(line, row, places[0])):
                 self._shown.update(sentence.key for sentence in sentences)
@@ -151,7 +157,7 @@ class Packer:
         elif size > room:
             # The best match is cut short, rather than have nothing shown for the query.
             kept = len(line.text.encode()) - (size - room) - len("…".encode())
-            if self._days - {None} or kept < _SHORTEST_CUT_BYTES:
+            if self._has_a_match or kept < _SHORTEST_CUT_BYTES:
                 return False
             line, size = line._replace(text=line.text.encode()[:kept].decode(errors="ignore") + "…"), room
         self.room = room - size

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from afterturn.recall.context.sight import Verdicts
+from afterturn.recall.context.visibility import Verdicts
 from afterturn.recall.transcript import Mask, Transcript
 from afterturn.search.affinity import affinity, best_rows
 from afterturn.search.embedding.vectors import Floats
@@ -55,26 +55,26 @@ class _Scores(NamedTuple):
 
 
 def most_relevant(
-    query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts, recalled: RecallFactsResponse, count: int
+    query: Query, transcript: Transcript, showable: Mask, verdicts: Verdicts, recalled: RecallFactsResponse, count: int
 ) -> Iterator[RecalledFact | int]:
-    """Facts, and about `count` of the rows that may be `shown`, best first."""
+    """Facts, and about `count` of the rows that are `showable`, best first."""
     total, _, words = transcript.index.scores(query)
-    scores = _score(total * shown, query, transcript, shown, verdicts)
+    scores = _score(total * showable, query, transcript, showable, verdicts)
     best = min(max([scores.in_place.max(initial=0), *recalled.scores]), GOOD_SCORE)
     surest = max(affinity(transcript.index, query, scores.own, words), recalled.affinity)
-    surest /= max(math.sqrt(math.log(len(shown) + len(recalled.facts) + 1, USUAL_PASSAGES)), LEAST_STRICTNESS)
+    surest /= max(math.sqrt(math.log(len(showable) + len(recalled.facts) + 1, USUAL_PASSAGES)), LEAST_STRICTNESS)
     if surest <= UNRELATED or best <= 0:
         return
-    least_share = float(np.interp(len(shown), HISTORY_SIZES, LEAST_SHARES))
+    least_share = float(np.interp(len(showable), HISTORY_SIZES, LEAST_SHARES))
     floor = best * np.interp(surest, (UNRELATED, RELATED), (1, least_share))
 
-    columns, passes = transcript.columns, shown & (scores.in_place >= floor)
+    columns, passes = transcript.columns, showable & (scores.in_place >= floor)
     # "Noted." means nothing without what it answers.
     related = np.flatnonzero(passes & (columns["from_user"] | ~columns["brief"] | passes[columns["previous"]]))
     rows = related[best_rows(scores.claim[related], count)]
     claims: list[tuple[float, RecalledFact | int]] = list(zip(scores.claim[rows].tolist(), rows.tolist(), strict=True))
     for fact, score in zip(recalled.facts, recalled.scores, strict=True):
-        sources = [row for row in transcript.rows(source.fingerprint for source in fact.sources) if shown[row]]
+        sources = [row for row in transcript.rows(source.fingerprint for source in fact.sources) if showable[row]]
         if not sources:
             if score >= floor:
                 claims.append((LONE_FACT_FACTOR * score + GAVE_FACT_BONUS + FACT_LEAD, fact))
@@ -82,12 +82,14 @@ def most_relevant(
             claims.append((scores.claim[row] + FACT_LEAD + FACT_OWN_WEIGHT * (score - scores.own[row]), fact))
     yield from (each for _, each in sorted(claims, key=lambda pair: -pair[0]))
     if surest >= RELATED and len(rows):
-        yield from _afterthoughts(query, transcript, shown & ~passes, int(scores.own.argmax()))
+        yield from _afterthoughts(query, transcript, showable & ~passes, int(scores.own.argmax()))
 
 
-def newest(transcript: Transcript, shown: Mask, recalled: RecallFactsResponse, count: int) -> list[RecalledFact | int]:
+def newest(
+    transcript: Transcript, showable: Mask, recalled: RecallFactsResponse, count: int
+) -> list[RecalledFact | int]:
     """As `most_relevant`, for a context without a query."""
-    rows = np.flatnonzero(shown)
+    rows = np.flatnonzero(showable)
     rows = rows[np.lexsort((rows, -transcript.columns["message"][rows], -transcript.columns["said"][rows]))[:count]]
     times: list[tuple[int, RecalledFact | int]] = [(fact.stated_time.ToMicroseconds(), fact) for fact in recalled.facts]
     times += zip(transcript.columns["said"][rows].tolist(), rows.tolist(), strict=True)
@@ -104,7 +106,7 @@ def _afterthoughts(query: Query, transcript: Transcript, passed_over: Mask, best
     return [int(rows[place]) for place in best_rows(margins, AFTERTHOUGHTS) if margins[place] >= 0]
 
 
-def _score(own: Floats, query: Query, transcript: Transcript, shown: Mask, verdicts: Verdicts) -> _Scores:
+def _score(own: Floats, query: Query, transcript: Transcript, showable: Mask, verdicts: Verdicts) -> _Scores:
     columns = transcript.columns
     previous, following, from_user = columns["previous"], columns["next"], columns["from_user"]
     gain = np.maximum(PULL_OF_PREVIOUS * (own[previous] - own), PULL_OF_NEXT * (own[following] - own))
@@ -119,7 +121,7 @@ def _score(own: Floats, query: Query, transcript: Transcript, shown: Mask, verdi
     claim = (
         in_place + SESSION_WEIGHT * _best_of_group(own, columns["opening"]) + query.exactness(transcript.index.keywords)
     )
-    handicap, replies = np.float32(ASSISTANT_HANDICAP) * ~from_user, np.flatnonzero(shown & ~from_user)
+    handicap, replies = np.float32(ASSISTANT_HANDICAP) * ~from_user, np.flatnonzero(showable & ~from_user)
     leading = replies[best_rows(claim[replies], HANDICAP_STEPS)]
     handicap[leading] *= np.arange(len(leading)) / HANDICAP_STEPS
     claim += (
@@ -127,7 +129,7 @@ def _score(own: Floats, query: Query, transcript: Transcript, shown: Mask, verdi
         - handicap
         - LENGTH_COST * np.log(columns["bytes"] / USUAL_BYTES)
     )
-    return _Scores(own, in_place * shown, claim)
+    return _Scores(own, in_place * showable, claim)
 
 
 def _best_of_group(scores: Floats, first_rows: NDArray[np.intp]) -> Floats:

@@ -8,7 +8,7 @@ from afterturn.access.call import Call, Credentials, acting_for
 from afterturn.errors import InvalidArgument
 from afterturn.recall.cache import IDLE_SECONDS, Actor, TranscriptCache, View
 from afterturn.recall.context.building import Question, build
-from afterturn.recall.context.sight import seen_by_agent
+from afterturn.recall.context.visibility import seen_by_agent
 from afterturn.recall.handlers.requests import period
 from afterturn.rpc import names
 from afterturn.search.encoder import MAX_QUERY_CHARS, Encoder

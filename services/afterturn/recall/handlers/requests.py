@@ -1,7 +1,7 @@
 """What searches and contexts read from their requests in the same way."""
 
 from afterturn.errors import InvalidArgument
-from afterturn.recall.context.sight import Period
+from afterturn.recall.context.visibility import Period
 from afterturn.v1.recall_pb2 import BuildContextRequest, SearchItemsRequest
 
 

@@ -25,6 +25,7 @@ class VectorMaker:
         self._db = db
         self._encoder = encoder
         self._count = 1
+        # Of replicas with different embedders, only those with the one that started last make vectors.
         self._leads = False
         self._next_check_in = 0.0
         # Stands for the embedder in the index. It is 0 until that has first answered.
@@ -33,7 +34,7 @@ class VectorMaker:
     async def do_round(self) -> bool:
         if time.monotonic() >= self._next_check_in:
             await self.check_in()
-        # After a failure it is 1, so that a text which the embedder refuses holds up no other.
+        # A round that fails leaves the count at 1, so that a text which the embedder refuses holds up no other.
         count, self._count = self._count, 1
         claimed = await messages.claim_unembedded(self._db, self.key, count, _LEASE) if self._leads else []
         if not claimed:

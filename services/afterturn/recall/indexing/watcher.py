@@ -26,7 +26,7 @@ class Watcher:
         self._router = router
         self._on_work = on_work
         self._handled_removals: Sequence[feed.Removal] = ()
-        # Spares the quiet stores a listing. Losing it costs one listing of each.
+        # With it, only stores that have changed are listed. Without it, each is listed once.
         self._cursor = ""
         self.found_a_store = asyncio.Event()
 
@@ -40,10 +40,12 @@ class Watcher:
             self.found_a_store.set()
 
         searchable = {(store.uid, to_datetime(store.enable_time)) for store in listing.stores}
-        live = [row for row in indexed if not row["dropped"] and (row["store_uid"], row["enable_time"]) in searchable]
-        if ended := [
-            row for row in indexed if row["dropped"] or (row["store_uid"], row["enable_time"]) not in searchable
-        ]:
+        live: list[Row] = []
+        ended: list[Row] = []
+        for row in indexed:
+            is_live = not row["dropped"] and (row["store_uid"], row["enable_time"]) in searchable
+            (live if is_live else ended).append(row)
+        if ended:
             await stores.drop(self._db, ended)
             for row in ended:
                 await stores.delete_some(self._db, row["store_uid"])

@@ -8,6 +8,7 @@ from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.batching import Batcher
 from afterturn.db.database import Database, Row
 from afterturn.errors import InvalidArgument
+from afterturn.rpc import names
 from afterturn.rpc.times import to_timestamp
 from afterturn.sessions import item_forms as forms
 from afterturn.sessions import session_names
@@ -32,7 +33,7 @@ class BatchReadHandlers:
             wanted = [Wanted(store.uid, session_id, *forms.parse_item_id(start)) for session_id, start in starts]
             found = await self._reads.submit(wanted)
             if not found or not all(found):
-                raise session_names.missing(request.parent)
+                raise names.missing(request.parent)
             return found
 
         response = pb.BatchReadSessionsResponse()

@@ -11,6 +11,7 @@ from afterturn.db.batching import Batcher
 from afterturn.db.database import Database, Row
 from afterturn.errors import Aborted, InvalidArgument
 from afterturn.limits import PAGE_BYTES
+from afterturn.rpc import names
 from afterturn.rpc.paging import LAST_UID, Page
 from afterturn.rpc.times import to_timestamp
 from afterturn.sessions import item_forms as forms
@@ -63,7 +64,7 @@ class ItemHandlers:
         def require_own(actor_id: str) -> None:
             call.owner = actor_id
             if call.only_actor not in (None, actor_id):
-                raise session_names.missing(request.parent)
+                raise names.missing(request.parent)
 
         async def read(store: Store) -> ItemPage:
             session = (store.uid, session_id)
@@ -72,7 +73,7 @@ class ItemHandlers:
                 return current
             rows = await queries.list_items(self._db, session, page.after[1], descending, page.limit)
             if not rows:
-                raise session_names.missing(request.parent)
+                raise names.missing(request.parent)
             require_own(rows[0]["actor_id"])
             items = _render_page(rows, request.item_format, page.size)
             if is_tail:
@@ -118,7 +119,7 @@ class ItemHandlers:
             async with self._locks.writing(request.parent):
                 result = await statement(session, expected)
             if result is None:
-                raise session_names.missing(request.parent)
+                raise names.missing(request.parent)
             return session, result
 
         session, result = await self._stores.within(store_name, call.principal, WRITE, write)

@@ -3,7 +3,7 @@
 from afterturn.access.call import SYSTEM, Call
 from afterturn.access.stores import Store, StoreCatalog
 from afterturn.db.database import Database
-from afterturn.errors import FailedPrecondition, NotFound, PermissionDenied
+from afterturn.errors import FailedPrecondition, PermissionDenied
 from afterturn.rpc import names
 from afterturn.rpc.times import to_timestamp
 from afterturn.sessions.queries import searching as queries
@@ -35,7 +35,7 @@ class SearchFeedHandlers:
                 self._db, store, request.actor_id, request.session_id, request.known_stamp
             )
             if row is None:
-                raise NotFound(f"{store.name} does not exist. Create it, or check the id.")
+                raise names.missing(store.name)
             fields = dict(row)
             if fields.pop("searchable_time") is None:
                 raise not_searchable(store)

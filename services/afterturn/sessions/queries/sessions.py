@@ -9,6 +9,7 @@ from afterturn.db.database import Database, Queryable, Row
 from afterturn.db.matching import contains
 from afterturn.errors import AlreadyExists, FailedPrecondition, InvalidArgument, NotFound
 from afterturn.formats import session_filter
+from afterturn.rpc import names
 from afterturn.rpc.paging import LAST_UID, Key
 from afterturn.sessions import replays, session_names
 from afterturn.sessions.item_forms import parse_item_id
@@ -24,7 +25,7 @@ async def get(db: Queryable, store: Store, session_id: str, only_actor: str | No
                 WHERE store_uid = $1 AND session_id = $2 AND actor_id = coalesce($3, actor_id) {lock}"""
     if row := await db.fetchrow(query, store.uid, session_id, only_actor):
         return row
-    raise session_names.missing(session_names.session_name(store.name, session_id))
+    raise names.missing(session_names.session_name(store.name, session_id))
 
 
 async def create(db: Database, store: Store, session_id: str, session: pb.Session, only_actor: str | None) -> Row:
@@ -115,7 +116,7 @@ async def update(
         only_actor,
     ):
         return row
-    raise session_names.missing(session_names.session_name(store.name, session_id))
+    raise names.missing(session_names.session_name(store.name, session_id))
 
 
 async def delete(db: Database, store: Store, session_id: str, force: bool, only_actor: str | None) -> str:
@@ -174,7 +175,7 @@ async def _insert(
             forked_from and forked_from["session_id"],
         )
     except asyncpg.ForeignKeyViolationError:
-        raise session_names.missing(store.name) from None
+        raise names.missing(store.name) from None
     if row is None:
         raise AlreadyExists(
             f"{session_names.session_name(store.name, session_id)} already exists. Use it, or another id."

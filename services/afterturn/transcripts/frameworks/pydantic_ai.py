@@ -27,9 +27,7 @@ def _read_part(part: Item, result_times: list[float]) -> list[Message]:
             return read_content(kind, [_unwrapped(piece) for piece in content])
         case "speech":
             return read_content(Kind.USER if part["speaker"] == "user" else Kind.ASSISTANT, part.get("transcript"))
-        case "text":
-            return read_content(Kind.ASSISTANT, part["content"])
-        case "file":
+        case "text" | "file":
             return read_content(Kind.ASSISTANT, part["content"])
         case "retry-prompt" if part.get("tool_name"):
             return read_result(part["content"], part["tool_name"], part.get("tool_call_id"), failed=True)
