@@ -11,7 +11,7 @@ export function signInForm(refusal, proceed) {
 
   function signIn() {
     const given = input.value.trim();
-    if (!/^[!-~]+$/.test(given)) throw fieldError("token", "No token has a space or such a character. Copy it again.");
+    if (!/^[!-~]+$/.test(given)) throw fieldError("token", "A token has no spaces or accents. Copy it again.");
     token.set(given);
     return proceed();
   }
