@@ -24,8 +24,6 @@ INITDB_OPTIONS = (
     *("--locale", "C", "--locale-provider", "builtin", "--builtin-locale", "C.UTF-8"),
     *("--set", "max_connections=200", "--set", "jit=off", "--set", "log_checkpoints=off"),
     *("--set", "log_error_verbosity=terse"),  # An error's details can quote a row.
-    # Otherwise a plan made while a table was small goes on scanning it as it grows, until the next ANALYZE.
-    *("--set", "random_page_cost=1.1"),
 )
 FIXED_SETTINGS = {"listen_addresses": "", "unix_socket_directories": ".", "port": str(PORT)}
 _STATUS_LINE = 7  # Of postmaster.pid.
