@@ -98,6 +98,15 @@ async def test_the_feed_is_bound_to_the_store_and_closed_to_clients(rest, stack,
         await feed.changed()
 
 
+async def test_a_read_notices_a_store_that_another_replica_has_just_deleted(rest, stack, sessions, feed):
+    await rest.session(sessions, "a", 1)
+    (session,) = await feed.changed()
+    assert (await feed.call("ReadItems", session_uid=session.uid)).items
+    await stack.db.execute("DELETE FROM sessions.stores WHERE uid = $1", feed.uid)
+    with pytest.raises(NotFound):
+        await feed.call("ReadItems", session_uid=session.uid)
+
+
 async def test_a_time_zone_is_checked_inherited_changed_and_passed_on(rest, sessions, feed):
     await rest("POST", f"{sessions}/sessions", {"actor_id": "a", "time_zone": "Europe/Prague"}, session_id="s")
     await rest("PATCH", f"{sessions}/sessions/s", {"metadata": {"a": "b"}})

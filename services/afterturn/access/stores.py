@@ -48,6 +48,13 @@ class StoreCatalog:
             raise PermissionDenied(f"{principal.name} needs {needed} on {name}. Its creator or an admin can grant it.")
         return Store(row["uid"], name)
 
+    async def reopen(self, name: str, principal: Principal, permission: "PermissionLevel.V", uid: int) -> Store:
+        """`open` without its query, for a read by uid that may find nothing once the store is gone."""
+        recent, key = self._recent.current(), (name, principal.uid, permission)
+        if recent.get(key) != Store(uid, name):
+            recent[key] = await self.open(name, principal, permission, uid)
+        return recent[key]
+
     async def within(
         self,
         name: str,

@@ -11,7 +11,7 @@ from afterturn.access.stores import Store
 from afterturn.db.database import Database
 from afterturn.memory.change import Change
 from afterturn.memory.entry import AGENT, Entry
-from afterturn.memory.queries import actors, changes, embeddings, entries, facts, lines
+from afterturn.memory.queries import actors, changes, entries, facts, lines
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.memory.revision import Delta, Revision
 
@@ -67,5 +67,4 @@ async def save(actor: LockedActor, delta: Delta, change: Change) -> Change:
     await lines.save(actor, delta, uid)
     revised_ids = {event.fact_id for event in delta.events if event.before != event.after}
     await facts.save(actor, [fact.but(change_uid=uid) if fact.id in revised_ids else fact for fact in delta.facts])
-    await embeddings.queue(actor, [edit.entry.entry_id for edit in delta.edits], delta.to_embed)
     return structs.replace(change, uid=uid)

@@ -38,15 +38,14 @@ async def note_removal(connection: Queryable, session: Row, after_seq: int) -> N
 
 async def catch_up(db: Database, session: Row) -> None:
     """Makes the table of replays true up to the session's `last_seq`."""
-    if await queries.uncompared_trim(db, session):
-        async with db.transaction() as connection:
-            await queries.keep_session(connection, session)
-            await compare(connection, session)
+    async with db.transaction() as connection:
+        await queries.keep_session(connection, session)
+        await compare(connection, session)
 
 
 async def compare(connection: Queryable, session: Row) -> None:
     """`catch_up` inside a transaction that keeps the session from being deleted."""
-    trim = await queries.uncompared_trim(connection, session, "FOR UPDATE")
+    trim = await queries.uncompared_trim(connection, session)
     if trim is None:
         return
     appended, later_ones_exist = await _appended_promptly(connection, session, trim["after_seq"])

@@ -33,15 +33,15 @@ class LedgerHandlers:
     async def ReadActor(self, request: pb.ReadActorRequest, call: Call) -> pb.ReadActorResponse:
         if request.ledger_version != pb.READS_ON_DEMAND:
             raise FailedPrecondition("This worker is from another release than the memory service. Upgrade both.")
-        await self._layouts.count_for(await self._open(request.run, call), request.run.name)
-        return await ledger.read_actor(self._db, request.run, request.actor_id)
+        layout = await self._layouts.of(await self._reopen(request.run, call), request.run.name)
+        return await ledger.read_actor(self._db, request.run, request.actor_id, layout)
 
     async def RecogniseMessages(self, request: pb.RecogniseMessagesRequest, call: Call) -> pb.RecogniseMessagesResponse:
-        await self._open(request.run, call)
+        await self._reopen(request.run, call)
         return await ledger.recognise(self._db, request)
 
     async def ReadEntries(self, request: pb.ReadEntriesRequest, call: Call) -> pb.ReadEntriesResponse:
-        store, actor_id, response = await self._open(request.run, call), request.actor_id, pb.ReadEntriesResponse()
+        store, actor_id, response = await self._reopen(request.run, call), request.actor_id, pb.ReadEntriesResponse()
         # Read before their facts: whatever is written between the two then makes the commit conflict.
         found = await entries.for_window(self._db, store, request, [entry_id_in(name) for name in request.names])
         their_lines, facts = await lines.current(self._db, store.uid, actor_id, [entry.entry_id for entry in found])
@@ -55,7 +55,7 @@ class LedgerHandlers:
         return response
 
     async def RelateFacts(self, request: pb.RelateFactsRequest, call: Call) -> pb.RelateFactsResponse:
-        store, response = await self._open(request.run, call), pb.RelateFactsResponse()
+        store, response = await self._reopen(request.run, call), pb.RelateFactsResponse()
         related = await self._search.relate(
             store,
             request.actor_id,
@@ -120,3 +120,7 @@ class LedgerHandlers:
 
     async def _open(self, run: pb.LedgerRun, call: Call, permission: "PermissionLevel.V" = WRITE) -> Store:
         return await self._stores.open(run.store, call.principal, permission, run.store_uid)
+
+    async def _reopen(self, run: pb.LedgerRun, call: Call) -> Store:
+        """For a window's reads. Its commit checks the store and the grant afresh."""
+        return await self._stores.reopen(run.store, call.principal, WRITE, run.store_uid)

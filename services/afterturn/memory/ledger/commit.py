@@ -56,7 +56,8 @@ async def _commit(actor: LockedActor, request: CommitWindowRequest) -> CommitWin
         return CommitWindowResponse(progress=position.progress, repeated=True)
     if position.closed:
         raise FailedPrecondition(f"{run.name} is closed and commits nothing more.")
-    stored = await entries.with_ids(actor, set(etags_read(steps)))
+    # Should a new entry's id be taken, its insert fails.
+    stored = await entries.with_ids(actor, {entry_id for entry_id, etag in etags_read(steps).items() if etag})
     revision = await writes.begin(actor, stored, successors(steps))
     _check_unmoved(actor, request, position, revision.facts.values())
 

@@ -11,7 +11,7 @@ from afterturn.db.database import Queryable, Row
 from afterturn.limits import PAGE_BYTES
 from afterturn.memory.change import FACTS_SHOWN, Change
 from afterturn.memory.fact import FactEvent
-from afterturn.memory.queries import lines
+from afterturn.memory.queries import embeddings, lines
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.memory.revision import Delta
 from afterturn.rpc.paging import Page
@@ -100,9 +100,9 @@ async def unreverted_uids(actor: LockedActor, run: str) -> list[int]:
 
 
 async def record(actor: LockedActor, change: Change, delta: Delta) -> int:
-    """Returns the new change's uid."""
+    """Also queues what it wrote for embedding. Returns the new change's uid."""
     uid: int = await actor.connection.fetchval(
-        """WITH change AS (
+        f"""WITH change AS (
                INSERT INTO memory.changes (store_uid, actor_uid, version, entry_ids, shown_bytes, source_type, run,
                    reverts, entries_added, entries_updated, entries_deleted, paths, edits, create_time)
                SELECT $1, $2, $3, $4, $5, source_type, run,
@@ -114,7 +114,8 @@ async def record(actor: LockedActor, change: Change, delta: Delta) -> int:
                FROM change, unnest($7::text[]) WITH ORDINALITY e (event, number)),
            spent AS (
                INSERT INTO memory.spent_sources (actor_uid, change_uid, fingerprint, forgotten)
-               SELECT $2, uid, s.* FROM change, unnest($8::bytea[], $9::boolean[]) s)
+               SELECT $2, uid, s.* FROM change, unnest($8::bytea[], $9::boolean[]) s),
+           queued AS ({embeddings.queue("$2", "$10")})
            SELECT uid FROM change""",
         actor.store.uid,
         actor.uid,
@@ -125,6 +126,7 @@ async def record(actor: LockedActor, change: Change, delta: Delta) -> int:
         [msgspec.json.encode(event).decode() for event in delta.events],
         list(delta.spent_sources),
         list(delta.spent_sources.values()),
+        embeddings.owners_in(delta),
     )
     return uid
 

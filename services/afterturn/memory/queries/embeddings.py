@@ -6,7 +6,7 @@ from datetime import timedelta
 import msgspec
 
 from afterturn.db.database import Database, Queryable, Row
-from afterturn.memory.queries.actors import LockedActor
+from afterturn.memory.revision import Delta
 from afterturn.search.embedding.vectors import Floats
 
 # What `entry_passages` takes, of the entry `e`.
@@ -40,13 +40,15 @@ async def use_model(db: Database, name: str) -> None:
         await connection.execute("INSERT INTO memory.embedding_models (name) VALUES ($1) ON CONFLICT DO NOTHING", name)
 
 
-async def queue(actor: LockedActor, entry_ids: Sequence[str], fact_ids: Sequence[str]) -> None:
-    await actor.connection.execute(
-        """INSERT INTO memory.embedding_queue (model_uid, actor_uid, owner)
-           SELECT uid, $1, owner FROM memory.embedding_models, unnest($2::text[]) owner""",
-        actor.uid,
-        [*(f"entries/{each}" for each in entry_ids), *(f"facts/{each}" for each in fact_ids)],
-    )
+def queue(actor_uid: str, owners: str) -> str:
+    """A statement for a write to include. The arguments are SQL, the second for what `owners_in` gives."""
+    # The subquery hides the array's length, for which Postgres would plan the statement anew at every call.
+    return f"""INSERT INTO memory.embedding_queue (model_uid, actor_uid, owner)
+               SELECT uid, {actor_uid}, owner FROM memory.embedding_models, unnest((SELECT {owners}::text[])) owner"""
+
+
+def owners_in(delta: Delta) -> list[str]:
+    return [*(f"entries/{edit.entry.entry_id}" for edit in delta.edits), *(f"facts/{each}" for each in delta.to_embed)]
 
 
 async def backfill(db: Queryable, model: str) -> None:

@@ -7,13 +7,18 @@ _MAX_PATHS = 50
 # Counting stops here, so that it costs the same in a store of any size.
 _MAX_COUNT = 200
 
-# The layout of the store $1, commonest first, as an array.
-SHARED_PATHS = f"""ARRAY(
-    SELECT path FROM (SELECT * FROM memory.shared_paths WHERE store_uid = $1
-                      ORDER BY actor_count DESC LIMIT {_MAX_PATHS}) shared,
-        LATERAL (SELECT path FROM memory.entries
-                 WHERE store_uid = $1 AND md5(path) = path_md5 COLLATE "C" ORDER BY actor_uid LIMIT 1) example
-    ORDER BY actor_count DESC, path)"""
+
+async def shared_paths(db: Database, store_uid: int) -> list[str]:
+    """Commonest first."""
+    rows = await db.fetch(
+        f"""SELECT path FROM (SELECT * FROM memory.shared_paths WHERE store_uid = $1
+                              ORDER BY actor_count DESC LIMIT {_MAX_PATHS}) shared,
+                LATERAL (SELECT path FROM memory.entries
+                         WHERE store_uid = $1 AND md5(path) = path_md5 COLLATE "C" ORDER BY actor_uid LIMIT 1) example
+            ORDER BY actor_count DESC, path""",
+        store_uid,
+    )
+    return [row["path"] for row in rows]
 
 
 async def stores_to_count(db: Database) -> list[int]:

@@ -8,7 +8,6 @@ import msgspec
 
 from afterturn.db.database import Connection, Database, Queryable, Row
 from afterturn.memory.change import Change
-from afterturn.memory.queries import layout
 from afterturn.memory.queries.actors import LockedActor
 from afterturn.v1.memory_ledger_pb2 import (
     ActorProgress,
@@ -35,11 +34,12 @@ _THE_ACTOR = "a.store_uid = $1 AND a.actor_id = $2"
 _OWN_PATHS = 200
 _REJECTED_KEPT, _REJECTED_LISTED = 100, 200
 
+# The subquery hides the length of $6, for which Postgres would plan the statement anew at every call.
 _READ = f"""
     SELECT {_POSITION}, erase_time, a.version, ARRAY({_SPENT} AND forgotten) AS forgotten_sources,
            ARRAY(SELECT path FROM memory.entries WHERE actor_uid = a.uid AND NOT pinned AND session_id = ''
                  ORDER BY version DESC LIMIT {_OWN_PATHS}) AS own_paths,
-           ARRAY(SELECT shared FROM unnest({layout.SHARED_PATHS}) shared WHERE NOT EXISTS (
+           ARRAY(SELECT shared FROM unnest((SELECT $6::text[])) shared WHERE NOT EXISTS (
                SELECT FROM memory.entries WHERE actor_uid = a.uid AND md5(path) = md5(shared) AND pinned OFFSET 0)
            ) AS shared_paths
     FROM (SELECT) always LEFT JOIN memory.actors a ON {_THE_ACTOR} {_PROGRESS}"""
@@ -67,8 +67,8 @@ class RunPosition:
     closed: bool
 
 
-async def read_actor(db: Queryable, run: LedgerRun, actor_id: str) -> ReadActorResponse:
-    (row,) = await db.fetch(_READ, *_scope(run, actor_id))
+async def read_actor(db: Queryable, run: LedgerRun, actor_id: str, layout: Sequence[str]) -> ReadActorResponse:
+    (row,) = await db.fetch(_READ, *_scope(run, actor_id), layout)
     return ReadActorResponse(**_with_progress(row))
 
 

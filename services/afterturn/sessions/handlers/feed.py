@@ -71,12 +71,15 @@ class FeedHandlers:
         )
 
     async def ReadItems(self, request: pb.ReadItemsRequest, call: Call) -> pb.ReadItemsResponse:
-        store = await self._open(request.store, request.store_uid, call)
+        store = await self._open(request.store, request.store_uid, call, again=True)
         uid, size = request.session_uid, page_size(request.page_size, maximum=1000)
         session = await queries.matching_session(self._db, store.uid, uid, session_filter.parse(request.filter))
         if session is None:
+            # It may have gone with its store, which is an error.
+            await self._open(request.store, request.store_uid, call)
             return pb.ReadItemsResponse()
-        await replays.catch_up(self._db, session)
+        if session["has_uncompared_trim"]:
+            await replays.catch_up(self._db, session)
         through_seq = min(request.through_seq or session["last_seq"], session["last_seq"])
         rows = await queries.items_after(self._db, uid, request.after_seq, through_seq, size + 1)
         withdrawn = await self._rewinds.withdrawn(session)
@@ -96,9 +99,9 @@ class FeedHandlers:
             more=len(items) < len(rows),
         )
 
-    async def _open(self, name: str, uid: int, call: Call) -> Store:
+    async def _open(self, name: str, uid: int, call: Call, *, again: bool = False) -> Store:
         if call.principal is not SYSTEM:
-            return await self._stores.open(name, call.principal, READ, uid)
+            return await (self._stores.reopen if again else self._stores.open)(name, call.principal, READ, uid)
         store = Store(uid, name)
         if not await searching.is_searchable(self._db, store):
             raise not_searchable(store)

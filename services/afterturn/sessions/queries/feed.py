@@ -71,7 +71,10 @@ async def changed_sessions(
 
 async def matching_session(db: Queryable, store_uid: int, uid: int, terms: list[session_filter.Term]) -> Row | None:
     conditions, parameters = filters.to_sql(terms, first_parameter=3)
-    query = f"SELECT *, {STAMP} AS stamp FROM sessions.sessions s WHERE uid = $1 AND store_uid = $2 {conditions}"
+    query = f"""SELECT *, {STAMP} AS stamp,
+                       EXISTS (SELECT FROM sessions.trims WHERE session_uid = $1 AND store_uid = $2
+                               AND compared_seq < s.last_seq) AS has_uncompared_trim
+                FROM sessions.sessions s WHERE uid = $1 AND store_uid = $2 {conditions}"""
     return await db.fetchrow(query, uid, store_uid, *parameters)
 
 

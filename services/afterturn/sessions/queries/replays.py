@@ -24,9 +24,9 @@ async def keep_session(db: Queryable, session: Row) -> None:
     await db.execute("SELECT FROM sessions.sessions WHERE uid = $1 AND store_uid = $2 FOR KEY SHARE", *_key(session))
 
 
-async def uncompared_trim(db: Queryable, session: Row, lock: str = "") -> Row | None:
+async def uncompared_trim(db: Queryable, session: Row) -> Row | None:
     return await db.fetchrow(
-        f"SELECT * FROM sessions.trims WHERE session_uid = $1 AND store_uid = $2 AND compared_seq < $3 {lock}",
+        "SELECT * FROM sessions.trims WHERE session_uid = $1 AND store_uid = $2 AND compared_seq < $3 FOR UPDATE",
         *_key(session),
         session["last_seq"],
     )
