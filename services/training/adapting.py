@@ -1,19 +1,18 @@
-"""Fits low-rank updates (LoRA) to all-MiniLM-L6-v2, and linear heads on top of it."""
+"""Fits low-rank updates (LoRA) to a published model, and linear heads on top of it."""
 
 import random
-import re
 import time
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
-from transformers import AutoModel, AutoTokenizer
 
 WEIGHTS = Path(__file__).parents[1] / "afterturn/distil/builtin/weights"
-BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RANK, BATCH = 16, 32
 LEARNING_RATE, REFINING_RATE = 2e-3, 8e-4
+# On a CPU, dropout takes about as long as all the matrices.
+NO_DROPOUT = {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0}
 
 
 class Adapted(nn.Module):
@@ -28,56 +27,28 @@ class Adapted(nn.Module):
         return torch.addmm(self.frozen(rows), rows @ self.down, self.up).unflatten(0, inputs.shape[:2])
 
 
-class Encoder(nn.Module):
-    """A subclass adds `heads` and `loss(batch)`."""
+class Trainable(nn.Module):
+    """A subclass gives `trained()`, the tensors to save by name, and `loss(batch)`."""
 
-    def __init__(self):
+    def __init__(self, tokenizer, base):
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL)
-        # On a CPU, dropout and fused attention each take about as long as all the matrices.
-        self.base = AutoModel.from_pretrained(
-            BASE_MODEL, hidden_dropout_prob=0, attention_probs_dropout_prob=0, attn_implementation="eager"
-        )
-        self.base.requires_grad_(False)
-        for name, layer in list(self.base.encoder.named_modules()):
+        self.tokenizer, self.base = tokenizer, base.requires_grad_(False)
+        for name, layer in list(base.encoder.named_modules()):
             if isinstance(layer, nn.Linear):
-                self.base.encoder.set_submodule(name, Adapted(layer))
-        # Four token types: the first text or the second, and whether the other text has the token too.
-        types = self.base.embeddings.token_type_embeddings.weight
-        self.base.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(types.repeat(2, 1), freeze=False)
+                base.encoder.set_submodule(name, Adapted(layer))
 
-    def read(self, texts):
-        """Each of `texts` is a string or a pair of them. Gives the tokens' vectors, and the tokenizer's output."""
-        batch = self.tokenizer(texts, padding=True, return_tensors="pt")
-        ids, sides, real = batch["input_ids"], batch["token_type_ids"], batch["attention_mask"]
-        shared = (ids[:, :, None] == ids[:, None]) & (sides[:, :, None] != sides[:, None]) & (real[:, None] == 1)
-        tokens = self.base(ids, attention_mask=real, token_type_ids=sides + 2 * shared.any(2)).last_hidden_state
-        return tokens, batch
+    def updates(self):
+        return {path: layer for path, layer in self.base.named_modules() if isinstance(layer, Adapted)}
 
     def save(self, name, **labels):
-        arrays = {key: tensor.detach().half().numpy() for key, tensor in self._trained().items()}
+        arrays = {key: tensor.detach().half().numpy() for key, tensor in self.trained().items()}
         np.savez_compressed(WEIGHTS / f"{name}.npz", **labels, **arrays)
 
     @torch.no_grad()
     def load(self, name):
         with np.load(WEIGHTS / f"{name}.npz") as arrays:
-            for key, tensor in self._trained().items():
+            for key, tensor in self.trained().items():
                 tensor.copy_(torch.from_numpy(arrays[key]))
-
-    def _trained(self):
-        """Each update is named for the ONNX node whose matrix it changes."""
-        tensors = {"token_types": self.base.embeddings.token_type_embeddings.weight}
-        for head, layer in self.heads.items():
-            tensors |= {f"{head}:weight": layer.weight.T, f"{head}:bias": layer.bias}
-        for path, layer in self.base.named_modules():
-            if isinstance(layer, Adapted):
-                node = "/" + re.sub(r"\.(?!\d)", "/", path) + "/MatMul"
-                tensors |= {f"{node}:down": layer.down, f"{node}:up": layer.up}
-        return tensors
-
-
-def mean(tokens, mask):
-    return (tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 def batches(examples):

@@ -133,20 +133,30 @@ def on_one_topic(count):
         yield Pair(tuple(random.sample(texts, 2)), "both", texts[0])
 
 
+def from_stories(count):
+    """One person's talk about one subject, which shares many words and corrects nothing."""
+    for story in random.choices(list(blocks("pairs/stories*.txt")), k=count):
+        yield Pair(tuple(random.sample(story, 2)), "both")
+
+
 def drawn(count, errors):
     """`errors` says how wrong the model last was on each wording. What it knows already is drawn less often."""
     pairs = [*from_written(list(written(held_back=False))), *from_patterns(2 * count), *on_one_topic(count // 6)]
     pairs.sort(key=lambda pair: random.expovariate(0.25 + errors.get(pair.wording, 0.5)))
-    return [
-        replace(pair, text=(retyped(chatty(pair.text[0])), retyped(_led_in(pair.text[1])))) for pair in pairs[:count]
-    ]
+    return [*map(varied, pairs[:count])]
 
 
 def drawn_with_stories(count, errors):
-    """A quarter are from one person's talk about one subject, which shares many words and corrects nothing."""
-    stories = random.choices(list(blocks("pairs/stories.txt")), k=count // 4)
-    told = [Pair(tuple(retyped(chatty(line)) for line in random.sample(story, 2)), "both") for story in stories]
-    return told + drawn(count - len(told), errors)
+    return [*map(varied, from_stories(count // 4)), *drawn(count - count // 4, errors)]
+
+
+def epoch():
+    pairs = [*from_written(list(written(held_back=False))), *from_patterns(5000), *on_one_topic(700)]
+    return [*map(varied, [*pairs, *from_stories(2200)])]
+
+
+def varied(pair):
+    return replace(pair, text=(retyped(chatty(pair.text[0])), retyped(_led_in(pair.text[1]))))
 
 
 def held_back():

@@ -1,7 +1,8 @@
 """The model that says what kind of sentence a text is, whose words are near it, and where it falls into parts."""
 
 import torch
-from adapting import BATCH, REFINING_RATE, Encoder, fit, mean
+from adapting import BATCH, REFINING_RATE, fit
+from minilm import MiniLM, mean
 from sentence_examples import KINDS, OPEN_KINDS, TOPICS, VOICES, epoch, held_back, short_epoch
 from torch import nn
 from torch.nn import functional
@@ -11,7 +12,7 @@ MARKS = ("standing", "temporary")
 SIZES = {"kind": len(KINDS), "voice": len(VOICES), "standing": 2, "temporary": 2, "cut": 2, "meaning": 384}
 
 
-class SentenceModel(Encoder):
+class SentenceModel(MiniLM):
     def __init__(self):
         super().__init__()
         self.heads = nn.ModuleDict({name: nn.Linear(self.base.config.hidden_size, n) for name, n in SIZES.items()})

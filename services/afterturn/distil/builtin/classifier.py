@@ -1,20 +1,17 @@
 """Says what kind of sentence a text is. Every call blocks."""
 
 import hashlib
-import logging
 import re
 import threading
 from dataclasses import dataclass
 
 import numpy as np
-from cachetools import LRUCache, TTLCache, cached
+from cachetools import LRUCache, cached
 
-from afterturn.distil.builtin.adapted import AdaptedModel
+from afterturn.distil.builtin.loading import if_available, shared
+from afterturn.distil.builtin.minilm import MiniLM
 from afterturn.distil.builtin.topics import TOPICS
-from afterturn.errors import SetupError
 from afterturn.search.embedding.vectors import Floats, unit
-
-log = logging.getLogger(__name__)
 
 WITHDRAWALS = ("withdraws", "unsays", "denies")
 # It stands in for all texts that have no letter or digit, so that the model reads only one of them.
@@ -22,7 +19,6 @@ _WORDLESS = "..."
 _OUTER_QUOTES = re.compile(r'^["“]|["”]$')
 _CUT_ABOVE = 0.7
 _REMEMBERED = 4096
-_RETRY_SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +59,7 @@ def _digest(*texts: object) -> bytes:
 
 class Classifier:
     def __init__(self) -> None:
-        self._model = AdaptedModel("sentences")
+        self._model = MiniLM("sentences")
         self._kinds, self._voices = self._model.labels("kinds"), self._model.labels("voices")
         # A sentence is asked about for its voice, for keeping, and for merging.
         self._judged = cached(LRUCache(_REMEMBERED), key=_digest, lock=threading.Lock())(self._judge)
@@ -99,17 +95,7 @@ class Classifier:
         )
 
 
-@cached({}, condition=threading.Condition())
-def shared_classifier() -> Classifier:
-    """Loaded on first use, and once however many threads ask."""
-    return Classifier()
-
-
-@cached(TTLCache(1, _RETRY_SECONDS), condition=threading.Condition())
-def optional_classifier() -> Classifier | None:
-    """For callers that also serve installations which use only endpoints, and cannot reach the model hub."""
-    try:
-        return shared_classifier()
-    except SetupError as error:
-        log.warning("Pasted text is recognised only by its layout, and no fact is judged standing. %s", error)
-        return None
+shared_classifier = shared(Classifier)
+optional_classifier = if_available(
+    shared_classifier, "Pasted text is recognised only by its layout, and no fact is judged standing."
+)

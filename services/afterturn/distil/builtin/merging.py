@@ -3,30 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 
 import numpy as np
 
 from afterturn.distil.builtin.classifier import Classifier
-from afterturn.distil.builtin.pairs import shared_pair_model
+from afterturn.distil.builtin.pairs import relate
 from afterturn.distil.builtin.repeats import adds_little, repeats
 from afterturn.distil.builtin.topics import is_about_another
 from afterturn.distil.contract import Duplicate, Fact, Operation, Retract, Supersede
 from afterturn.transcripts.dates import as_spoken
 
-_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.9, 0.6, 0.9
-_ANNOUNCED_ABOVE, _REVISITED_ABOVE, _SURELY_ABOVE = 0.55, 0.7, 0.95
-_SAME_SUBJECT_ABOVE, _ONE_CONVERSATION = 0.35, timedelta(minutes=30)
-# In training such words are as common in remarks as in corrections. In life they make a correction likelier.
-_ANNOUNCES_CHANGE = re.compile(
-    r"\b(?:now|instead|any ?more|no (?:longer|more)|these days|going forward|actually|new|back|left|quit|gave up"
-    r"|moved?|(?:switch|swap|chang|migrat|upgrad|downgrad|replac|stop|drop|cancel)\w{0,4})\b",
-    re.IGNORECASE,
-)
-_DIGITS = re.compile(r"\d+(?:\.\d{1,4}){0,3}")
-_OUR_VERSION = re.compile(r"we\b\D{1,60} v?\d[\d.]{0,12}", re.IGNORECASE)
-_TECHNICAL = ("knowledge", "projects", "work", "account")
-_ADDS = re.compile(r"\b(?:also|as well|too[.!]?$)", re.IGNORECASE)
+_REPLACE_ABOVE, _RETRACT_ABOVE, _SAME_ABOVE = 0.7, 0.6, 0.9
 # Each comparison costs as much as reading two sentences, and each is a chance to be wrong.
 _COMPARED, _COMPARED_WITH_A_WITHDRAWAL = 3, 12
 _UNRELATED_BELOW, _LOOKS_ALIKE_ABOVE = 0.15, 0.85
@@ -84,7 +71,7 @@ def _compare(earlier: Fact, later: Fact, classifier: Classifier) -> Operation | 
         return None
     if has_news and any(_is_anothers(one, other) for one, other in ((earlier, later), (later, earlier))):
         return None
-    relation = shared_pair_model().relate(earlier.text, as_spoken(later.text, later.time.date()))
+    relation = relate(earlier.text, as_spoken(later.text, later.time.date()))
     if later.takes_back:
         return Retract(earlier.number, by=later.number) if relation.ends > _RETRACT_ABOVE else None
     was_temporary, is_temporary = (classifier.sentence(fact.text).temporary for fact in (earlier, later))
@@ -93,28 +80,9 @@ def _compare(earlier: Fact, later: Fact, classifier: Classifier) -> Operation | 
             return Duplicate(goes.number, of=stays.number)
     # A week in York ends no home.
     may_replace = has_news and (was_temporary or not is_temporary) and not _is_old_story(later, earlier)
-    if may_replace and relation.ends > _certainty_needed(earlier, later, classifier):
+    if may_replace and relation.ends > _REPLACE_ABOVE:
         return Supersede(later.number, replaces=earlier.number)
     return None
-
-
-def _certainty_needed(earlier: Fact, later: Fact, classifier: Classifier) -> float:
-    """Among a memory's many neighbours some reach even odds by chance, so those need a second sign of a correction."""
-    first, second = (classifier.sentence(fact.text) for fact in (earlier, later))
-    openings = {
-        (re.split(r"\W", fact.text.casefold())[0], verdict.topic == "people")
-        for fact, verdict in ((earlier, first), (later, second))
-    }
-    of_two_people = ("my", True) in openings and openings & {("i", False), ("im", False)}
-    if of_two_people or _ADDS.search(later.text):
-        return _SURELY_ABOVE
-    said_apart = not (earlier.is_new and later.is_new) or later.time - earlier.time > _ONE_CONVERSATION
-    if said_apart and repeats(_DIGITS.sub("0", earlier.text), _DIGITS.sub("0", later.text)):
-        # The model knows no version numbers, and takes other numbers for corrections too readily.
-        return 0 if _OUR_VERSION.fullmatch(later.text) and second.topic in _TECHNICAL else _REPLACE_ABOVE
-    if _ANNOUNCES_CHANGE.search(later.text):
-        return _ANNOUNCED_ABOVE
-    return _REVISITED_ABOVE if said_apart and first.meaning @ second.meaning > _SAME_SUBJECT_ABOVE else _REPLACE_ABOVE
 
 
 def _readable(fact: Fact, classifier: Classifier) -> bool:

@@ -1,12 +1,16 @@
 """Says what a later statement does to an earlier one. Every call blocks."""
 
-import threading
 from dataclasses import dataclass
 
 import numpy as np
-from cachetools import cached
 
-from afterturn.distil.builtin.adapted import AdaptedModel
+from afterturn.distil.builtin.deberta import FIRST, SEPARATOR, Deberta
+from afterturn.distil.builtin.loading import shared
+from afterturn.distil.builtin.minilm import MiniLM
+
+_STATEMENT_TOKENS = 100
+# The screen settles four in five of a real memory's pairs, at half the cost. It also halves the wrong replacements.
+_SURELY_BOTH_ABOVE = 0.955
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +24,11 @@ class Relation:
     """The later one replaces or withdraws the earlier."""
 
 
-class PairModel:
+class Screen:
+    """A quick and rough reading."""
+
     def __init__(self) -> None:
-        self._model = AdaptedModel("pairs")
+        self._model = MiniLM("screen")
         self._relations = self._model.labels("relations")
 
     def relate(self, earlier: str, later: str) -> Relation:
@@ -33,7 +39,20 @@ class PairModel:
         return Relation(**dict(zip(self._relations, chances.tolist(), strict=True)))
 
 
-@cached({}, condition=threading.Condition())
-def shared_pair_model() -> PairModel:
-    """Loaded on first use, and once however many threads ask."""
-    return PairModel()
+class PairModel:
+    def __init__(self) -> None:
+        self._model = Deberta("pairs")
+
+    def relate(self, earlier: str, later: str) -> Relation:
+        encode = self._model.tokenizer.encode
+        first, second = (encode(text, add_special_tokens=False).ids[:_STATEMENT_TOKENS] for text in (earlier, later))
+        chances = self._model.chances([FIRST, *first, SEPARATOR, *second, SEPARATOR])[0]
+        return Relation(**dict(zip(self._model.labels, chances.tolist(), strict=True)))
+
+
+shared_screen, shared_pair_model = shared(Screen), shared(PairModel)
+
+
+def relate(earlier: str, later: str) -> Relation:
+    rough = shared_screen().relate(earlier, later)
+    return rough if rough.both > _SURELY_BOTH_ABOVE else shared_pair_model().relate(earlier, later)

@@ -12,23 +12,21 @@ class VoiceReader:
 
     def __init__(self) -> None:
         self._messages_to_play = 0
-        self._paste_announced = False
+        self._announcement = ""
 
     def own_spans(self, text: str) -> list[Span]:
         """The parts of the message that are in the user's own voice, in order."""
         # Imported here, so that a process that reads no message never loads onnxruntime.
-        from afterturn.distil.voice.cues import Cue
         from afterturn.distil.voice.message import Message
 
-        pasted = self._paste_announced and len(text.split()) >= _PASTE_WORDS
-        message = Message(text, Cue.PLAYS if self._messages_to_play else Cue.INTRODUCES if pasted else None)
-        spans = message.own_spans()
-        self._paste_announced = message.announces_paste
-        if message.frame is not Cue.PLAYS:
+        announcement = self._announcement if len(text.split()) >= _PASTE_WORDS else ""
+        message = Message(text, in_play=bool(self._messages_to_play), announcement=announcement)
+        self._announcement = message.announcement
+        if not message.ends_in_play:
             self._messages_to_play = 0
         else:
             self._messages_to_play = self._messages_to_play - 1 if self._messages_to_play else _PLAYED_MESSAGES
-        return spans
+        return message.own_spans
 
 
 def own_spans(text: str) -> list[Span]:

@@ -33,8 +33,8 @@ class ModelFiles:
 
 def model_files(model: str) -> ModelFiles:
     """`model` is a folder or `owner/name[@revision]`; either holds tokenizer.json and onnx/model.onnx."""
-    tokenizer, weights = _find(model, "tokenizer.json"), _find(model, "onnx/model.onnx")
-    return ModelFiles(tokenizer, weights, tuple(_find(model, f"onnx/{name}") for name in _data_files(weights)))
+    tokenizer, weights = model_file(model, "tokenizer.json"), model_file(model, "onnx/model.onnx")
+    return ModelFiles(tokenizer, weights, tuple(model_file(model, f"onnx/{name}") for name in _data_files(weights)))
 
 
 def _data_files(weights: Path) -> list[str]:
@@ -44,7 +44,7 @@ def _data_files(weights: Path) -> list[str]:
         return sorted({name[: ord(length)].decode() for length, name in _DATA_FILE.findall(content)})
 
 
-def _find(model: str, filename: str) -> Path:
+def model_file(model: str, filename: str) -> Path:
     folder = Path(model).expanduser()
     if not folder.is_dir():
         return _download(model, filename)

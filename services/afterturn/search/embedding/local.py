@@ -22,6 +22,14 @@ Adapt = Callable[[Path], bytes]
 """Reads a model's ONNX file and returns a changed model to run in its place."""
 
 
+def session_options(threads: int) -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return options
+
+
 class _Transformer:
     # What it is for, and how many axes its output has then.
     _kind: ClassVar[str]
@@ -29,14 +37,10 @@ class _Transformer:
 
     def __init__(self, model: str, threads: int, adapt: Adapt | None = None) -> None:
         self.files = model_files(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._tokenizer = Tokenizer.from_file(str(self.files.tokenizer))
             weights = adapt(self.files.weights) if adapt else self.files.weights
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(weights, session_options(threads), ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a root for its errors.
             raise SetupError(f"The model {model} could not be loaded: {error}") from error
         if len(self._session.get_outputs()[0].shape) != self._output_axes:

@@ -7,14 +7,12 @@ import numpy as np
 import onnx
 from onnx.numpy_helper import from_array, to_array
 
+from afterturn.distil.builtin.trained import as_bytes, softmax, trained_arrays
 from afterturn.search.embedding.files import MINILM
 from afterturn.search.embedding.local import LocalEmbedder
 from afterturn.search.embedding.vectors import Floats
 
-_WEIGHTS = Path(__file__).with_name("weights")
 _TOKEN_TYPES = "embeddings.token_type_embeddings.weight"
-# With all eight bits, the sums overflow on processors that lack VNNI.
-_LARGEST_WEIGHT = 63
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +24,9 @@ class Reading:
     """Where each token begins in its text."""
 
 
-class AdaptedModel(LocalEmbedder):
+class MiniLM(LocalEmbedder):
     def __init__(self, name: str) -> None:
-        with np.load(_WEIGHTS / f"{name}.npz") as weights:
-            self._trained = dict(weights)
+        self._trained = trained_arrays(name)
         super().__init__(MINILM, adapt=self._with_updates)
 
     def labels(self, name: str) -> list[str]:
@@ -52,26 +49,21 @@ class AdaptedModel(LocalEmbedder):
         return projected
 
     def chances(self, head: str, vectors: Floats) -> Floats:
-        odds = np.exp(self.project(head, vectors))
-        chances: Floats = odds / odds.sum(axis=-1, keepdims=True)
-        return chances
+        return softmax(self.project(head, vectors))
 
     def _with_updates(self, base_model: Path) -> bytes:
-        """Also rounds each updated matrix to bytes, which makes a sentence more than twice as fast."""
         model = onnx.load(base_model)
         matrices = {matrix.name: matrix for matrix in model.graph.initializer}
-        matrices[_TOKEN_TYPES].CopyFrom(from_array(self._trained["token_types"].astype(np.float32), _TOKEN_TYPES))
+        matrices[_TOKEN_TYPES].CopyFrom(from_array(self._trained["token_types"], _TOKEN_TYPES))
         for node in model.graph.node:
             if f"{node.name}:down" in self._trained:
-                down, up = (self._trained.pop(f"{node.name}:{half}").astype(np.float32) for half in ("down", "up"))
+                down, up = (self._trained.pop(f"{node.name}:{half}") for half in ("down", "up"))
                 matrix = matrices[node.input[1]]
-                updated = to_array(matrix) + down @ up
-                scales = np.abs(updated).max(axis=0) / _LARGEST_WEIGHT
-                matrix.CopyFrom(from_array(np.round(updated / scales).astype(np.int8), matrix.name))
+                rounded, scales = as_bytes(to_array(matrix) + down @ up)
+                matrix.CopyFrom(from_array(rounded, matrix.name))
                 model.graph.initializer.append(from_array(scales, f"{matrix.name}:scales"))
                 node.op_type, node.domain = "DynamicQuantizeMatMul", "com.microsoft"
                 node.input.append(f"{matrix.name}:scales")
         model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
-        self._trained |= {name: array.astype(np.float32) for name, array in self._trained.items() if ":" in name}
         serialised: bytes = model.SerializeToString()
         return serialised
