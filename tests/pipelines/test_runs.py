@@ -51,6 +51,12 @@ async def test_builtin_needs_no_endpoint_and_says_that_it_ignores_instructions(r
     assert "instructions were not applied" in run["notices"][0] and not model.prompts
 
 
+async def test_builtin_says_how_much_was_in_a_language_that_it_cannot_read(rest, sessions, memory):
+    await rest.session(sessions, "a", user("I keep bees."), user("Asun Tampereella ja olen allerginen pähkinöille."))
+    run = await rest.run(await rest.pipeline(sessions, memory, model="builtin"))
+    assert counts(run, "items_in_other_languages") == (1,) and "language" in run["notices"][0]
+
+
 async def test_only_new_items_are_read(rest, model, sessions, memory, pipeline):
     session = await rest.session(sessions, "a", user(TORTOISE))
     await rest.run(pipeline)

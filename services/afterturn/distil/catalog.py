@@ -22,7 +22,7 @@ class Distillers:
         # Imported here, so that a process that only calls a language model never loads onnxruntime.
         from afterturn.distil.builtin.distiller import BuiltinDistiller
 
-        return BuiltinDistiller()
+        return BuiltinDistiller(counts)
 
 
 @asynccontextmanager
