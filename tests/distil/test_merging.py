@@ -174,6 +174,14 @@ async def test_an_oversized_entry_is_split_by_topic_and_then_into_parts(actor):
     assert all(part.splitlines()[1].startswith("- Point") for part in parts)
 
 
+async def test_an_entry_with_more_lines_than_become_facts_is_left_whole(actor, monkeypatch):
+    monkeypatch.setattr("afterturn.distil.drafts.FACT_LINES", 100)
+    document = "".join(f"Line {n} of {'a long ' * 5}document.\n" for n in range(101))
+    actor.write("/notes.md", document)
+    await actor.learn(Scribe(), page("I ski."))
+    assert actor.contents == {"/notes.md": document, "/notes-part-2.md": "I ski."}
+
+
 async def test_a_full_entry_overflows_into_its_parts_with_sources(actor):
     said = [f"Fact {n} is about {'bees and ' * 10}hens." for n in range(100)]
     for start in range(0, 100, 10):

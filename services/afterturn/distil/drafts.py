@@ -13,6 +13,7 @@ from afterturn.distil.doubts import Support
 from afterturn.distil.paths import further_parts
 from afterturn.formats import fact_lines
 from afterturn.formats.fact_ids import new_fact_id
+from afterturn.limits import FACT_LINES
 from afterturn.v1.memory_ledger_pb2 import (
     CommitStep,
     FactEnding,
@@ -98,6 +99,11 @@ class EntryDraft:
         ]
 
     @property
+    def is_protected(self) -> bool:
+        """Pinned, or a document so long that its last lines are no facts."""
+        return self.entry.pinned or len(self.lines) > FACT_LINES
+
+    @property
     def content(self) -> str:
         content = "".join(line.raw for line in self.lines)
         return content if self.entry.content.endswith("\n") else content.removesuffix("\n")
@@ -122,7 +128,7 @@ class EntryDraft:
         """An agent's description can itself be a fact, so it outlives an entry that is merged away."""
         description = emptied.entry.description
         joined = f"{self.entry.description}; {description}".removeprefix("; ")
-        if not self.entry.pinned and description not in self.entry.description and len(joined) <= _DESCRIPTION_CHARS:
+        if not self.is_protected and description not in self.entry.description and len(joined) <= _DESCRIPTION_CHARS:
             self.entry.description = joined
 
 
@@ -146,7 +152,7 @@ class Drafts:
 
     @property
     def oversized(self) -> list[EntryDraft]:
-        return [draft for draft in self.entries if not draft.entry.pinned and len(draft.content) > ENTRY_CHARS]
+        return [draft for draft in self.entries if not draft.is_protected and len(draft.content) > ENTRY_CHARS]
 
     def further_parts(self, path: str, session_id: str) -> Iterator[str]:
         """Without the paths of parts that exist and were not read."""
@@ -171,10 +177,10 @@ class Drafts:
         return self._drafts.get((session_id, path))
 
     def open(self, path: str, session_id: str = "", description: str = "") -> EntryDraft:
-        """The entry at a path, made if need be. A pinned one gives way to its next part."""
+        """The entry at a path, made if need be. A protected one gives way to its next part."""
         for free in chain([path], self.further_parts(path, session_id)):
             draft = self.find(free, session_id)
-            if not draft or not draft.entry.pinned:
+            if not draft or not draft.is_protected:
                 break
         if draft is None:
             entry = ManagedMemoryEntry(

@@ -134,7 +134,7 @@ class Merger:
         )
         spent = set((await self._read(request)).spent_sources)
         targets = (self._drafts.find(place.path) for place in request.places)
-        await self._read_parts([draft for draft in targets if draft and draft.entry.pinned])
+        await self._read_parts([draft for draft in targets if draft and draft.is_protected])
         return [fact for fact in facts if not any(source.fingerprint in spent for source in fact.sources)]
 
     async def _read_places(self, places: set[tuple[str, str]]) -> None:

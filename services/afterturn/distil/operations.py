@@ -132,7 +132,7 @@ class Editor:
         target = self._drafts.find(path, source.entry.session_id)
         # Entries are merged and split, never renamed.
         allowed = line.is_new or source in self._oversized or (target and target.entry.etag)
-        if not allowed or (target and target.entry.pinned):
+        if not allowed or (target and target.is_protected):
             return False
         target = self._drafts.open(path, source.entry.session_id, operation.description)
         if not may_leave(line, target):
@@ -146,7 +146,7 @@ class Editor:
 
 def _absorb(drafts: Drafts, line: Line, kept: Line) -> None:
     drafts.end(line, FactChange.MERGED, kept)
-    if kept.draft.entry.pinned:
+    if kept.draft.is_protected:
         return
     known = {source.fingerprint for source in kept.sources}
     kept.sources += [source for source in line.sources if source.fingerprint not in known]

@@ -31,7 +31,7 @@ class Removal:
             return Rejection.USERS_WORD
         if self.action == FactChange.MERGED:
             return self._obstacle_to_merging()
-        if line.leads or line.draft.entry.pinned:
+        if line.leads or line.draft.is_protected:
             return Rejection.PROTECTED
         if line.stated >= by.stated or (self.action == FactChange.RETRACTED and not by.is_new):
             return Rejection.NOT_EARLIER
@@ -76,9 +76,8 @@ def removal_for(operation: Duplicate | Supersede | Retract, shown: Mapping[int, 
 
 
 def may_leave(line: Line, destination: EntryDraft) -> bool:
-    entry = line.draft.entry
-    same_scope = line.is_new or entry.session_id == destination.entry.session_id
-    return same_scope and line.stands_alone and not entry.pinned
+    same_scope = line.is_new or line.draft.entry.session_id == destination.entry.session_id
+    return same_scope and line.stands_alone and not line.draft.is_protected
 
 
 def _merger(line: Line, kept: Line) -> Removal:
