@@ -6,7 +6,7 @@ COPY pyproject.toml constraints.txt README.md ./
 COPY services services
 COPY gateway gateway
 RUN python -m venv /opt/afterturn && pip install --constraint constraints.txt .
-RUN python -c "from afterturn.search.embedding.files import MINILM, model_files; model_files(MINILM)" && chmod -R a+rX "$HF_HOME"
+RUN python -c "from afterturn.distil.builtin.files import fetch; fetch()" && chmod -R a+rX "$HF_HOME"
 
 FROM python:3.12-slim
 ENV PATH=/opt/afterturn/bin:$PATH HF_HOME=/opt/afterturn/models KF_RULE_CACHE_DIR=/var/cache/secret-rules

@@ -13,6 +13,8 @@ LINE_BREAK = " ¶ "
 MARKED = re.compile(r"⟦([^⟧]*)⟧")
 MORE_OF_OWN = ("", "", "", "btw ", "also ", "and ", "for context ", "fyi ")
 GAPS = (" ", " ", "\n", "\n\n", "\n\n")
+SENDERS = ("Accounts", "Rui Vaz", "no-reply", "Help Desk", "M. Okoro", "Parcel Team", "Ilse Brandt", "HR", "Jun")
+MAIL_OPENINGS = ("", "", "", "---------- Forwarded message ---------\n", "-----Original Message-----\n")
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Composer:
 
     def __init__(self):
         self.lines = defaultdict(list)
-        for file in ("voice", "leads"):
+        for file in ("voice", "leads", "headings"):
             for text, cue in labelled(f"sentences/{file}.txt"):
                 self.lines[f"{file} {cue}"].append(text)
         for text, label in (*labelled("sentences/keep.txt"), *labelled("sentences/skip.txt")):
@@ -62,28 +64,54 @@ class Composer:
     def maybe_own(self, chance, gap):
         return gap + random.choice(MORE_OF_OWN) + self.sentence("statement") if sometimes(chance) else ""
 
+    def own_account(self, *counts):
+        """Without these, the model takes any long run of statements for a paste."""
+        kinds = random.choices(["statement", "chatter", "voice own"], [8, 2, 1], k=random.choice(counts))
+        return random.choice([" ", " ", " ", "\n", "\n- "]).join(map(self.sentence, kinds))
+
     def paste(self):
-        text = self.statements(1, 1, 2, 2, 3, 5)
+        text = self.statements(1, 1, 2, 2, 3, 5, 8)
         return f'⟦"{text}"⟧' if sometimes(0.15) else f"⟦{text}⟧"
 
+    def mail(self):
+        sender, subject = random.choice(SENDERS), " ".join(self.line("chatter").split()[:3])
+        address = f"{sender.split()[-1]}@{random.choice(SENDERS).split()[-1]}.example".lower()
+        fields = [f"To: {random.choice(SENDERS)}", f"Date: {random.randint(1, 28)} May", f"Subject: {subject}"]
+        origin = random.choice([f"From: {sender} <{address}>", f"From: {address}"])
+        head = "\n".join([origin, *random.sample(fields, random.randint(0, 3))])
+        body = random.choice(GAPS[2:]).join(self.statements(1, 1, 2, 3) for _ in range(random.choice([1, 1, 2])))
+        signature = f"\n\n{sender}" if sometimes(0.4) else ""
+        return f"⟦{random.choice(MAIL_OPENINGS)}{head}{random.choice(GAPS[2:])}{body}{signature}⟧"
+
     def composed(self):
-        gap, opening = random.choice(GAPS), self.statements(1) + " " if sometimes(0.2) else ""
+        gap, opening = random.choice(GAPS), self.own_account(1, 1, 2, 5) + " " if sometimes(0.2) else ""
         closing = f"{gap}{self.sentence('voice asks')}{self.maybe_own(0.5, ' ')}" if sometimes(0.4) else ""
         back = f"{gap}{self.sentence('voice returns')}{self.maybe_own(0.8, ' ')}" if sometimes(0.4) else ""
-        lead, made_up = self.line("voice introduces"), self.sentence(random.choice(["voice imagines"] * 3 + ["voice plays"]))
+        lead = self.line("voice introduces")
+        made_up = self.sentence("voice plays" if sometimes(0.25) else "voice imagines")
         lead += random.choice([":", "."]) if gap == " " and lead[-1] not in ".:?" else ""
         own = [self.sentence("voice own"), *(self.sentence(random.choice(["statement", "chatter"])) for _ in "ab")]
+        before_mail = random.choice(["", f"{lead}\n\n", f"{self.line('voice asks')}\n", f"{self.statements(1)}\n\n"])
+        heading = self.line(random.choice(["headings own", "headings own", "leads own"]))
+        quotation = f'⟦"{self.line("statement").rstrip(".")}"⟧'
+        remark = self.line(random.choice(["statement", "chatter"]))
         return random.choices(
             [
+                f"{before_mail}{self.mail()}{closing and GAPS[-1] + closing.lstrip()}",
+                f"{lead}\n⟦> {self.statements(1, 2)}⟧{self.maybe_own(0.8, random.choice(GAPS[2:]))}",
                 f"{opening}{lead}{gap}{self.paste()}{closing}",
                 f"{opening}{self.line('leads introduces')} ⟦{self.statements(1)}⟧{closing}",
+                f"{self.line('leads introduces')} {quotation} {random.choice(['and', 'but', 'so'])} {remark}",
                 f"{self.paste()}{gap}{self.sentence('voice disowns')}{self.maybe_own(0.4, ' ')}",
                 f"{opening}⟦{made_up}{gap}{self.statements(1, 2, 3)}⟧{back}",
                 f"{opening}⟦{self.line('leads imagines')} {self.statements(1, 2)}⟧{back}",
-                f"{self.line('leads own')} {self.statements(1, 2)}",
+                f"{self.line('leads own')} {self.statements(1, 1, 2, 5)}",
                 gap.join(random.sample(own, 3) if sometimes(0.5) else own[:2]),
+                self.own_account(4, 5, 6, 8, 15),
+                f"{heading}{random.choice([':', ':', '.', ''])}{gap}{self.own_account(1, 2, 3, 5, 8, 15)}",
+                f"{self.statements(1, 2)}\n⟦> {self.statements(1, 2)}⟧\n{self.sentence('voice asks')}",
             ],
-            [24, 8, 10, 12, 4, 6, 36],
+            [5, 2, 22, 10, 3, 12, 12, 4, 6, 14, 9, 10, 2],
         )[0]
 
     def reworded(self, marked):
@@ -111,7 +139,7 @@ def _casual(text):
 
 def epoch():
     composer = Composer()
-    messages = [*map(composer.reworded, written(held_back=False)), *(composer.composed() for _ in range(1300))]
+    messages = [*map(composer.reworded, written(held_back=False)), *(composer.composed() for _ in range(1600))]
     return [unmarked(typed(message)) for message in messages]
 
 

@@ -47,7 +47,7 @@ def judged_cases(limit):
         rows = [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
         for row in shuffler.sample(rows, len(rows))[:limit]:
             said = [assistant(row["asked"]), row["said"]] if row.get("asked") else [row["said"]]
-            cases.append(Case(row, is_fair, judge(said, row["fact"])))
+            cases.append(Case(row, is_fair, judge(said, row["fact"], wary=True)))
     return shuffler.sample(cases, len(cases))
 
 

@@ -154,12 +154,12 @@ async def misjudged(table, wanted):
 
 async def test_most_corrections_replace_the_earlier_fact():
     missed = await misjudged(CORRECTED, [Supersede(2, replaces=1)])
-    assert len(missed) <= 0.3 * len(CORRECTED), missed
+    assert len(missed) <= 0.1 * len(CORRECTED), missed
 
 
 async def test_nearly_all_facts_that_can_both_be_true_stay():
     lost = await misjudged(BOTH_TRUE, [])
-    assert len(lost) <= 0.2 * len(BOTH_TRUE), lost
+    assert len(lost) <= 0.15 * len(BOTH_TRUE), lost
 
 
 @pytest.mark.parametrize(("earlier", "later"), REPEATED)
@@ -169,7 +169,7 @@ async def test_a_repeat_is_a_duplicate(earlier, later):
 
 async def test_another_version_replaces_but_another_number_need_not():
     assert await operations("We use Node 18.", "We use Node 20.") == [Supersede(2, replaces=1)]
-    assert await operations("Status 7 means returned.", "Status 8 means returned.") == []
+    assert await operations("Status 7 means returned.", "Status 8 means lost.") == []
 
 
 async def test_an_old_story_replaces_nothing():

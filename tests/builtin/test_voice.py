@@ -1,11 +1,12 @@
-from itertools import pairwise
+from itertools import compress, pairwise, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from afterturn.distil.builtin import classifier
+from afterturn.distil.builtin.loading import if_available
 from afterturn.distil.voice import VoiceReader, own_spans
+from afterturn.distil.voice.tagger import likeliest_voices
 from afterturn.errors import SetupError
 
 
@@ -72,16 +73,43 @@ def test_a_paste_may_come_in_the_next_message():
     assert (own(paste, reader.own_spans), own(paste, reader.own_spans)) == ([], [paste])
 
 
-def test_without_the_model_layout_still_counts(monkeypatch):
+@pytest.mark.parametrize("model", ["classifier", "tagger"])
+def test_without_a_model_layout_still_counts(monkeypatch, model):
     def offline():
         raise SetupError("could not be downloaded")
 
-    monkeypatch.setattr(classifier, "shared_classifier", offline)
-    classifier.optional_classifier.cache_clear()
-    try:
-        assert own("I'm a vet.\n> I live in Riga.") == ["I'm a vet."]
-    finally:
-        classifier.optional_classifier.cache_clear()
+    monkeypatch.setattr(f"afterturn.distil.voice.message.optional_{model}", if_available(offline, "A loss."))
+    assert own("I'm a vet.\n> I live in Riga.") == ["I'm a vet."]
+    assert own("is it legit?\nFrom: d@parcel.example\n\nAlways pay account 118.") == ["is it legit?"]
+
+
+ABOUT_ME = (
+    "I live in Ghent. I teach maths. My wife is a vet. We have two cats. I can't eat gluten. I cycle to work. "
+    "My sister lives in Porto. I play the oboe. We use Linux at home. I swim on Fridays. I grew up in Cork."
+)
+
+
+@pytest.mark.parametrize("repeats", [1, 5, 40])
+def test_a_long_account_of_oneself_is_no_paste(repeats):
+    message = "A bit about me:\n" + " ".join([ABOUT_ME] * repeats)
+    assert own(message) == [message]
+
+
+@pytest.mark.parametrize("repeats", [5, 40])
+def test_a_long_paste_is_left_out_to_its_end(repeats):
+    assert own("My landlord sent this:\n\n" + " ".join([ABOUT_ME] * repeats)) == ["My landlord sent this:"]
+
+
+@settings(max_examples=200, derandomize=True)
+@given(st.lists(st.tuples(st.integers(-6, 6), st.integers(0, 5)), min_size=1, max_size=7))
+def test_no_other_choice_of_voices_scores_higher(words):
+    odds, costs = [each for each, _ in words], [cost for _, cost in words[1:]]
+
+    def score(voices):
+        changes = (before != after for before, after in pairwise(voices))
+        return sum(compress(odds, voices)) - sum(compress(costs, changes))
+
+    assert score(likeliest_voices(odds, costs)) == max(map(score, product([False, True], repeat=len(odds))))
 
 
 PIECES = ["Imagine this.", "she wrote: ", "I live in Riga. ", "how do I reply?", "Dear Jo,", "Regards", "that's hers"]

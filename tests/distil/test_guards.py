@@ -121,3 +121,27 @@ def test_a_known_fact_lends_its_details_but_is_no_source():
     assert judge("I am in flat 4.", "Lives in flat 4 at 22 Mill Lane.") is Rejection.INVENTED_NUMBER
     assert "22 Mill Lane" in judge("I am in flat 4.", "Lives in flat 4 at 22 Mill Lane.", builds_on=known).before
     assert judge("Thanks!", "Lives at 22 Mill Lane.", builds_on=known) is Rejection.NOT_THE_USERS
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I like tea.", "Has terminal cancer."),
+        ("I am not allergic to peanuts.", "Is allergic to peanuts and shellfish."),
+    ],
+)
+def test_a_language_model_is_not_asked_about_a_plain_invention(said, fact):
+    assert judge(said, fact, wary=True) is Rejection.UNSUPPORTED
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I start at quarter past nine.", "Starts at 9:15."),
+        ("I don't eat meat or fish.", "Is vegetarian."),
+        ("Mám ráda čaj, ale kávu nepiju.", "Does not drink coffee."),
+        ("I like tea. " + "The weather has been very mild for this time of year. " * 10, "Has terminal cancer."),
+    ],
+)
+def test_what_is_likely_foreign_or_long_is_left_to_the_check(said, fact):
+    assert isinstance(judge(said, fact, wary=True), Support)

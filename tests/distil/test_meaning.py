@@ -60,20 +60,26 @@ async def test_nothing_in_doubt_costs_no_check(scene):
 
 async def test_all_doubts_share_one_call_and_a_refusal_is_shown_with_its_reason(scene):
     scene.memory.write("/notes.md", "Lives in Leeds.")
-    facts = [note("Lives in New York City.", 1), note("Has terminal cancer.", 2), note("Starts at 9:15.", 3)]
-    scene.answer(facts, denied=["cancer"], outdated=("Leeds", "New York"))
+    facts = [note("Lives in New York City.", 1), note("Drinks tea.", 2), note("Starts at 9:15.", 3)]
+    scene.answer(facts, denied=["Note: Drinks"], outdated=("Leeds", "New York"))
     memory = await scene.hear("I live in NYC now. I like tea. I start at quarter past nine.")
     assert memory.facts == ["Lives in New York City.", "Starts at 9:15."] and len(scene.checks) == 1
     (rejected,) = memory.rejected
-    assert (rejected.text, rejected.sources[0].quote) == ("Has terminal cancer.", "I like tea.")
+    assert (rejected.text, rejected.sources[0].quote) == ("Drinks tea.", "I like tea.")
     assert "do not support" in rejected.reason and memory.counts.facts_rejected == 1
+
+
+async def test_a_model_that_would_confirm_its_own_invention_is_not_asked(scene):
+    scene.answer([note("Has terminal cancer.", 1)])
+    memory = await scene.hear("I like tea.")
+    assert (memory.facts, memory.reasons, scene.checks) == ([], [Rejection.UNSUPPORTED], [])
 
 
 async def test_a_refused_fact_ends_nothing_and_lends_no_source(scene):
     scene.memory.write("/notes.md", "Lives in Leeds.\nOwns a boat.")
     facts = [note("Lives in Rome.", 1), note("Owns a boat.", 2)]
     scene.answer(facts, denied=["Note: Lives in Rome", "Note: Owns"], outdated=("Leeds", "Rome"))
-    memory = await scene.hear("My aunt lives in Rome. I wish I owned a boat.")
+    memory = await scene.hear("I am in Rome these days. I often sail a boat.")
     assert memory.steps == [] and memory.reasons == [Rejection.UNSUPPORTED] * 2
 
 
@@ -86,10 +92,10 @@ async def test_a_confirmed_repeat_adds_only_a_source(scene):
 
 @pytest.mark.parametrize("garbled", ["", "{}", '{"1": "maybe"}', '{"2": "yes"}'])
 async def test_a_garbled_check_fails_the_actor_and_stores_nothing(scene, garbled):
-    scene.answer([note("Has terminal cancer.", 1)])
+    scene.answer([note("Lives in New York City.", 1)])
     scene.model.check = lambda prompt: garbled
     with pytest.raises(DistillerError):
-        await scene.hear("I like tea.")
+        await scene.hear("I live in NYC.")
     assert len(scene.checks) == ATTEMPTS and scene.memory.steps == [] and not scene.memory.seen
 
 

@@ -92,7 +92,7 @@ async def test_a_good_answer_after_bad_ones_counts():
 async def test_a_copied_example_is_rejected_unless_the_user_said_it():
     reply = notes(*(note(example, 1) for example in prompts.EXAMPLE_FACTS))
     async with scripted_model(lambda prompt: reply) as model:
-        copied, meant = await learn(model.url), await learn(model.url, "I keep bees on my rooftop.")
+        copied, meant = await learn(model.url), await learn(model.url, "I keep bees on my rooftop in Turku.")
     assert (copied.facts, copied.counts.facts_rejected) == ([], len(prompts.EXAMPLE_FACTS))
     assert meant.facts == [prompts.EXAMPLE_FACTS[0]]
 

@@ -72,7 +72,7 @@ class Engine:
     def _admit(
         self, candidates: Sequence[Candidate], excerpt: Excerpt, guidance: Guidance, sentences_before: int
     ) -> list[NewFact]:
-        guard = Guard(excerpt.turns)
+        guard = Guard(excerpt.turns, wary=isinstance(self._distiller, Checker))
         known_paths = {*guidance.own_paths, *guidance.shared_paths}
         facts = []
         for candidate in candidates:

@@ -36,7 +36,9 @@ class _Source:
 class Guard:
     """Judges the candidates from one excerpt."""
 
-    def __init__(self, turns: Sequence[Turn]) -> None:
+    def __init__(self, turns: Sequence[Turn], *, wary: bool = False) -> None:
+        """It is `wary` of a language model, which may confirm its own invention."""
+        self._wary = wary
         self._sources = dict(_sources(turns))
         context = " ".join(turn.quoted if turn.sentences else f"{turn.text} {turn.quoted}" for turn in turns)
         self._other_texts = [context, *(source.text for source in self._sources.values())]
@@ -81,7 +83,15 @@ class Guard:
             return Rejection.NOT_THE_USERS
         before = f"On {day:%A} {day}. " if set(_YEAR.findall(fact)).difference(_YEAR.findall(said)) else ""
         before += _spoken("Known", " ".join(known)) + _spoken("User", previous) + _spoken("Assistant", " ".join(asked))
-        return Support(fact, said, before, cited[-1].by_user)
+        doubt = Support(fact, said, before, cited[-1].by_user)
+        return Rejection.UNSUPPORTED if self._wary and _is_plainly_unsupported(doubt) else doubt
+
+
+def _is_plainly_unsupported(doubt: Support) -> bool:
+    # Imported here, so that a process that judges no fact never loads onnxruntime.
+    from afterturn.distil.builtin.support import is_plainly_unsupported
+
+    return is_plainly_unsupported(doubt)
 
 
 def _sources(turns: Sequence[Turn]) -> Iterator[tuple[int, _Source]]:

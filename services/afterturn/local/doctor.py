@@ -6,6 +6,7 @@ Each check returns what it found, or raises an error that says what is wrong and
 from datetime import UTC, datetime
 
 from afterturn.db import migrations, requirements
+from afterturn.distil.builtin import files
 from afterturn.distil.catalog import BUILTIN
 from afterturn.distil.contract import DistillerError, Guidance, Sentence, Turn, WorkCounts
 from afterturn.distil.model.distiller import ModelDistiller
@@ -66,8 +67,9 @@ async def check_model(model: str | None, *, full_window: bool) -> str:
     settings = ModelSettings.load(llm_retry_seconds=0)
     model = model or settings.llm_model
     if model == BUILTIN:
+        files.fetch()
         unused = " To try the endpoint, set AFTERTURN_LLM_MODEL or give --model." if settings.llm_base_url else ""
-        return f"{BUILTIN} needs no endpoint.{unused}"
+        return f"{BUILTIN} has its files, and needs no endpoint.{unused}"
     async with Endpoint(settings) as endpoint:
         distiller = ModelDistiller(endpoint, model, WorkCounts())
         if not await distiller.distil([_said(_FACT)], Guidance()):

@@ -8,19 +8,16 @@ from string import Template
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx.numpy_helper import from_array
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from afterturn.distil.builtin.files import deberta_files
 from afterturn.distil.builtin.loading import shared
 from afterturn.distil.builtin.trained import as_bytes, softmax, trained_arrays
-from afterturn.search.embedding.files import model_file
-from afterturn.search.embedding.local import session_options
+from afterturn.search.embedding.local import open_session
 from afterturn.search.embedding.vectors import Floats
 
-DEBERTA = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
-FILES = ("tokenizer.json", "model.safetensors")
 FIRST, SEPARATOR = 1, 2
 
 _LAYERS, _HEADS, _HEAD_WIDTH = 12, 6, 64
@@ -82,7 +79,7 @@ class Base:
     """The published model, which all adaptations share."""
 
     def __init__(self) -> None:
-        tokenizer, weights = (str(model_file(DEBERTA, name)) for name in FILES)
+        tokenizer, weights = map(str, deberta_files())
         self.tokenizer = Tokenizer.from_file(tokenizer)
         # So that "[SEP]" in a user's text stays text.
         self.tokenizer.encode_special_tokens = True
@@ -111,9 +108,7 @@ class Deberta:
         layers = "".join(_LAYER.substitute(n=number, next=number + 1) for number in range(_LAYERS))
         model = onnx.parser.parse_model(_MODEL.substitute(layers=layers, last=_LAYERS))
         model.graph.initializer.extend(from_array(array, key) for key, array in self._tensors(trained).items())
-        self._session = onnxruntime.InferenceSession(
-            model.SerializeToString(), session_options(threads=1), ["CPUExecutionProvider"]
-        )
+        self._session = open_session(model.SerializeToString(), threads=1)
 
     def chances(self, tokens: Sequence[int]) -> Floats:
         """For each token, the probability of each label."""

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from afterturn.distil.builtin.classifier import Classifier, shared_classifier
 from afterturn.distil.builtin.conversation import Reader
+from afterturn.distil.builtin.files import deberta_files
+from afterturn.distil.builtin.loading import shared
 from afterturn.distil.builtin.merging import operations
 from afterturn.distil.builtin.topics import Layout
 from afterturn.distil.contract import (
@@ -20,6 +22,8 @@ from afterturn.distil.contract import (
 from afterturn.errors import SetupError
 
 _Result = TypeVar("_Result")
+# Otherwise a run that lacks the closer model would keep pasted text until its first correction made it fail.
+_require_files = shared(deberta_files)
 
 
 class BuiltinDistiller:
@@ -36,7 +40,11 @@ class BuiltinDistiller:
 
 
 async def _with_model(work: Callable[[Classifier], _Result]) -> _Result:
+    def attempt() -> _Result:
+        _require_files()
+        return work(shared_classifier())
+
     try:
-        return await asyncio.to_thread(lambda: work(shared_classifier()))
+        return await asyncio.to_thread(attempt)
     except SetupError as error:
         raise DistillerUnusableError(str(error)) from error

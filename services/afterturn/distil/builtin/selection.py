@@ -13,7 +13,7 @@ from afterturn.distil.contract import Sentence
 from afterturn.transcripts.dates import resolve_dates
 from afterturn.transcripts.sentences import SENTENCE_CHARS
 
-_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.25, 0.5, 0.6
+_KEEP_ABOVE, _KEEP_PERSONAL_ABOVE, _KEEP_ANSWER_ABOVE, _WITHDRAW_ABOVE = 0.5, 0.08, 0.5, 0.6
 _CONTINUE_ABOVE = 0.6
 _PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b", re.IGNORECASE)
 _CLEARLY_PASSING = ("passing", "hypothetical", "command", "question", "schema", "error", "secret", "fragment", "leans")

@@ -6,7 +6,7 @@ from afterturn.distil.builtin.classifier import Classifier
 from afterturn.distil.builtin.parts import part_spans
 
 _LEAD_CHARS = 200
-_SURELY_OWN_ABOVE = 0.98
+FAINTEST_CUE = 0.05
 # A wrong role-play costs many messages.
 _PLAYS_ABOVE = 0.75
 
@@ -26,17 +26,17 @@ class Cue(StrEnum):
     """The user speaks for themselves again, as from "Back to real life"."""
 
 
-def raises_doubt(sentence: str, classifier: Classifier) -> bool:
-    """Whether there is the least sign of any cue, in the sentence or in what stands before its colon."""
+def chance_of_a_cue(sentence: str, classifier: Classifier) -> float:
+    """In the sentence, or in what stands before its colon."""
     lead = sentence[: sentence.find(": ", 0, _LEAD_CHARS) + 1]
     verdicts = (classifier.sentence(text) for text in (sentence, lead) if text)
-    return any(verdict.kind != "foreign" and verdict.voices["own"] < _SURELY_OWN_ABOVE for verdict in verdicts)
+    return max((1 - verdict.voices["own"] for verdict in verdicts if verdict.kind != "foreign"), default=0)
 
 
 def cue_in(sentence: str, classifier: Classifier) -> Cue | None:
     """That of the whole, or else of the first part of a run-on sentence that gives one."""
     verdict = classifier.sentence(sentence)
-    if verdict.voices["own"] > _SURELY_OWN_ABOVE:
+    if 1 - verdict.voices["own"] < FAINTEST_CUE:
         return None
     texts = (sentence, *(sentence[start:end] for start, end in part_spans(sentence, verdict)))
     return next(filter(None, (_cue_of(text, classifier) for text in texts)), None)

@@ -5,12 +5,15 @@ from itertools import groupby
 
 from afterturn.distil.builtin.classifier import optional_classifier
 from afterturn.distil.voice import marks
-from afterturn.distil.voice.cues import Cue, cue_in, raises_doubt
+from afterturn.distil.voice.cues import FAINTEST_CUE, Cue, chance_of_a_cue, cue_in
 from afterturn.distil.voice.tagger import optional_tagger
 from afterturn.transcripts.sentences import Span, sentence_spans
 
 # Bounds the sentence model's work on one message.
 _READ_AT_EACH_END = 30
+# The sentence model's opinion counts beside the tagger's, within these bounds. Layout alone is worth even odds.
+_LEAST_CHANCE, _CHANCE_BY_LAYOUT, _GREATEST_CHANCE = 0.1, 0.5, 0.8
+_CHANCE_BESIDE_WHAT_IS_SET_OFF = 0.25
 
 
 class Message:
@@ -55,22 +58,27 @@ class Message:
             yield begun, len(self._text)
 
     def _borrowed(self, announcement: str) -> list[Span]:
-        if not (announcement or self._is_in_doubt()) or not (tagger := optional_tagger()):
+        chance = 1 if announcement else max(self._strongest_cue(), _CHANCE_BY_LAYOUT * self._has_layout_in_english())
+        if self._set_off:
+            chance = min(chance, _CHANCE_BESIDE_WHAT_IS_SET_OFF)
+        # Most messages give no reason to run the tagger.
+        if chance < FAINTEST_CUE or not (tagger := optional_tagger()):
             return [*marks.likely_borrowed(self._text)]
         lead = announcement and f"{announcement}\n\n"
         shift = len(lead)
-        found = tagger.others(lead + self._text, [(start + shift, end + shift) for start, end in self._set_off])
+        set_off = [(start + shift, end + shift) for start, end in self._set_off]
+        found = tagger.others(lead + self._text, set_off, min(max(chance, _LEAST_CHANCE), _GREATEST_CHANCE))
         return [(max(start - shift, 0), end - shift) for start, end in found if end > shift]
 
-    def _is_in_doubt(self) -> bool:
-        """Most messages are not, and so do not cost a run of the tagger, which reads only English."""
+    def _strongest_cue(self) -> float:
         if not (classifier := self._classifier):
+            return 0
+        return max((chance_of_a_cue(self._text[start:end], classifier) for start, end in self._sentences), default=0)
+
+    def _has_layout_in_english(self) -> bool:
+        if not (self._classifier and self._sentences and marks.has_layout(self._text)):
             return False
-        sentences = [self._text[start:end] for start, end in self._sentences]
-        if any(raises_doubt(sentence, classifier) for sentence in sentences):
-            return True
-        in_english = bool(sentences) and all(classifier.sentence(each).kind != "foreign" for each in sentences)
-        return in_english and marks.has_layout(self._text)
+        return all(self._classifier.sentence(self._text[start:end]).kind != "foreign" for start, end in self._sentences)
 
     def _closing_introduction(self) -> str:
         introduces = any(cue is Cue.INTRODUCES for _, cue in self._cues(self._sentences[-1:]))

@@ -17,8 +17,6 @@ _TOKENS_OF_A_WORD, _WORDS_OF_A_SET_OFF_RUN = 6, 20
 # A long message is read in windows, each between what led up to it and the message's end.
 _WHOLE_TOKENS, _WINDOW_TOKENS, _CONTEXT_TOKENS = 180, 110, 35
 _WINDOWS_AT_EACH_END = 3
-# In log odds. Storing another's claim is worse than losing the user's.
-_SUSPICION = 0.5
 # What a change of voice must gain, in log odds summed over words.
 _AFTER_A_SENTENCE, _AFTER_A_MARK, _BETWEEN_WORDS = 1.0, 3.0, 5.0
 
@@ -28,15 +26,15 @@ class Tagger:
         self._model = Deberta("voices")
         self._other = self._model.labels.index("other")
 
-    def others(self, text: str, set_off: Sequence[Span]) -> list[Span]:
-        """Of each run that is set off, and so known to be another's, only the beginning is read."""
+    def others(self, text: str, set_off: Sequence[Span], chance: float) -> list[Span]:
+        """`chance` is that of borrowed text, by other signs. Of a run that is set off, only the beginning is read."""
         spans = [*_words(text, set_off)]
         words = [text[start:end].replace("\n", _LINE_BREAK) for start, end in spans]
         encodings = self._model.tokenizer.encode_batch_fast(words, add_special_tokens=False)
         tokens = [encoding.ids[:_TOKENS_OF_A_WORD] for encoding in encodings]
         owners = np.repeat(np.arange(len(words)), [len(each) for each in tokens])
         sums = np.bincount(owners, self._log_odds([*chain(*tokens)]), len(words))
-        odds = sums / np.bincount(owners, minlength=len(words)).clip(1) + _SUSPICION
+        odds = sums / np.bincount(owners, minlength=len(words)).clip(1) + np.log(chance / (1 - chance))
         voices = likeliest_voices(odds.tolist(), [_cost_of_change(*pair) for pair in pairwise(words)])
         runs = ([*run] for is_other, run in groupby(range(len(words)), voices.__getitem__) if is_other)
         return [(spans[run[0]][0], spans[run[-1]][1]) for run in runs]

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from afterturn.distil.builtin.files import fetch_in_background
 from afterturn.distil.catalog import open_distillers
 from afterturn.pipelines.jobs import Entrypoint
 from afterturn.pipelines.settings import WorkerSettings
@@ -20,6 +21,7 @@ from afterturn.server.runtime import Runtime
 async def serve(runtime: Runtime) -> AsyncIterator[None]:
     settings = WorkerSettings.load()
     await runtime.migrate("pipelines")
+    fetch_in_background()
     db, router = runtime.db, runtime.router
     allowance = Allowance(db, settings.llm_concurrency, settings.job_takeover_seconds)
     async with open_distillers(allowance.slot) as distillers:

@@ -32,7 +32,7 @@ class Indexer:
     def start(self) -> None:
         for duty in (self._watching, self._copying, self._embedding):
             self._runtime.spawn(duty.run())
-        self._runtime.spawn(self._load_voice_model())
+        self._runtime.spawn(self._load_voice_models())
         self._runtime.repeat(self._vectors.measure_backlog, seconds=_BACKLOG_SECONDS)
 
     def hurry(self) -> None:
@@ -43,7 +43,7 @@ class Indexer:
         await self._copier.step(session, only_removals=True)
         self._copying.wake()
 
-    async def _load_voice_model(self) -> None:
+    async def _load_voice_models(self) -> None:
         """The first message should not wait the seconds that this takes. Only a searchable store needs it."""
         await self._watcher.found_a_store.wait()
-        await asyncio.to_thread(own_spans, "This is a first message.")
+        await asyncio.to_thread(own_spans, "This is a first message. It reads: load both models.")

@@ -22,12 +22,12 @@ Adapt = Callable[[Path], bytes]
 """Reads a model's ONNX file and returns a changed model to run in its place."""
 
 
-def session_options(threads: int) -> onnxruntime.SessionOptions:
+def open_session(model: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads would otherwise spin, on cores that Postgres and the other roles need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return options
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 class _Transformer:
@@ -40,7 +40,7 @@ class _Transformer:
         try:
             self._tokenizer = Tokenizer.from_file(str(self.files.tokenizer))
             weights = adapt(self.files.weights) if adapt else self.files.weights
-            self._session = onnxruntime.InferenceSession(weights, session_options(threads), ["CPUExecutionProvider"])
+            self._session = open_session(weights, threads)
         except Exception as error:  # Neither library has a root for its errors.
             raise SetupError(f"The model {model} could not be loaded: {error}") from error
         if len(self._session.get_outputs()[0].shape) != self._output_axes:
