@@ -72,13 +72,10 @@ def main():
     print(f"| reader | slowest piece | CPU s for {size:,} characters | pieces that grow over {MOST_GROWTH} times |")
     print("|---|---|---|---|")
     for name, read in READERS.items():
-        read("Loads what it needs.")
+        # The first round loads what the reader needs.
+        small = [{piece: seconds(read, piece, size // 4) for piece in PIECES} for _ in range(2)][-1]
         costs = {piece: seconds(read, piece, size) for piece in PIECES}
-        slow = [
-            piece
-            for piece, cost in costs.items()
-            if cost > NOISE_SECONDS and cost > MOST_GROWTH * seconds(read, piece, size // 4)
-        ]
+        slow = [piece for piece, cost in costs.items() if cost > max(NOISE_SECONDS, MOST_GROWTH * small[piece])]
         worst = max(costs, key=costs.get)
         print(f"| {name} | {worst!r} | {costs[worst]:.2f} | {f'{slow} MISSED' if slow else 'none'} |", flush=True)
 

@@ -11,7 +11,7 @@ from afterturn.distil.builtin.loading import if_available, shared
 from afterturn.search.embedding.vectors import Floats
 from afterturn.transcripts.sentences import Span
 
-_WORD = re.compile(r"\S{1,40}|\n")
+_WORD = re.compile(r"\S{1,40}|(?<!\n\n)\n")
 _LINE_BREAK = "¶"
 _TOKENS_OF_A_WORD, _WORDS_OF_A_SET_OFF_RUN = 6, 20
 # A long message is read in windows, each between what led up to it and the message's end.
