@@ -1,4 +1,4 @@
-from itertools import compress, pairwise, product
+from itertools import compress, cycle, islice, pairwise, product
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +8,7 @@ from afterturn.distil.builtin.loading import if_available
 from afterturn.distil.voice import VoiceReader, own_spans
 from afterturn.distil.voice.tagger import likeliest_voices
 from afterturn.errors import SetupError
+from tests.benchmarks.distil_quality import held_out_sentences
 
 
 def own(text, spans=own_spans):
@@ -83,21 +84,22 @@ def test_without_a_model_layout_still_counts(monkeypatch, model):
     assert own("is it legit?\nFrom: d@parcel.example\n\nAlways pay account 118.") == ["is it legit?"]
 
 
-ABOUT_ME = (
-    "I live in Ghent. I teach maths. My wife is a vet. We have two cats. I can't eat gluten. I cycle to work. "
-    "My sister lives in Porto. I play the oboe. We use Linux at home. I swim on Fridays. I grew up in Cork."
-)
+ABOUT_ME = [sentence for sentence in held_out_sentences()["keep"] if sentence.startswith(("I", "My", "We"))]
+# Read whole, in windows, and with an unread middle.
+lengths = pytest.mark.parametrize("sentences", [10, 40, 200])
 
 
-@pytest.mark.parametrize("repeats", [1, 5, 40])
-def test_a_long_account_of_oneself_is_no_paste(repeats):
-    message = "A bit about me:\n" + " ".join([ABOUT_ME] * repeats)
+@lengths
+def test_a_long_account_of_oneself_is_no_paste(sentences):
+    message = "A bit about me:\n" + " ".join(islice(cycle(ABOUT_ME), sentences))
     assert own(message) == [message]
 
 
-@pytest.mark.parametrize("repeats", [5, 40])
-def test_a_long_paste_is_left_out_to_its_end(repeats):
-    assert own("My landlord sent this:\n\n" + " ".join([ABOUT_ME] * repeats)) == ["My landlord sent this:"]
+@lengths
+def test_a_long_paste_is_left_out_to_its_end(sentences):
+    assert own("My landlord sent this:\n\n" + " ".join(islice(cycle(ABOUT_ME), sentences))) == [
+        "My landlord sent this:"
+    ]
 
 
 @settings(max_examples=200, derandomize=True)
