@@ -84,22 +84,24 @@ def test_without_a_model_layout_still_counts(monkeypatch, model):
     assert own("is it legit?\nFrom: d@parcel.example\n\nAlways pay account 118.") == ["is it legit?"]
 
 
-ABOUT_ME = [sentence for sentence in held_out_sentences()["keep"] if sentence.startswith(("I", "My", "We"))]
+ABOUT_ME = (
+    "I live in Ghent. I teach maths. My wife is a vet. We have two cats. I can't eat gluten. I cycle to work. "
+    "My sister lives in Porto. I play the oboe. We use Linux at home. I swim on Fridays. I grew up in Cork."
+)
+STATEMENTS = [sentence for sentence in held_out_sentences()["keep"] if sentence.startswith(("I", "My", "We"))]
 # Read whole, in windows, and with an unread middle.
-lengths = pytest.mark.parametrize("sentences", [10, 40, 200])
+ACCOUNTS = [" ".join(islice(cycle(STATEMENTS), sentences)) for sentences in (10, 40, 200)]
 
 
-@lengths
-def test_a_long_account_of_oneself_is_no_paste(sentences):
-    message = "A bit about me:\n" + " ".join(islice(cycle(ABOUT_ME), sentences))
+@pytest.mark.parametrize("account", [ABOUT_ME, *ACCOUNTS], ids=len)
+def test_a_long_account_of_oneself_is_no_paste(account):
+    message = "A bit about me:\n" + account
     assert own(message) == [message]
 
 
-@lengths
-def test_a_long_paste_is_left_out_to_its_end(sentences):
-    assert own("My landlord sent this:\n\n" + " ".join(islice(cycle(ABOUT_ME), sentences))) == [
-        "My landlord sent this:"
-    ]
+@pytest.mark.parametrize("paste", [*(" ".join([ABOUT_ME] * repeats) for repeats in (5, 40)), *ACCOUNTS], ids=len)
+def test_a_long_paste_is_left_out_to_its_end(paste):
+    assert own("My landlord sent this:\n\n" + paste) == ["My landlord sent this:"]
 
 
 @settings(max_examples=200, derandomize=True)

@@ -15,7 +15,8 @@ _WORD = re.compile(r"\S{1,40}|(?<!\n\n)\n")
 _LINE_BREAK = "¶"
 _TOKENS_OF_A_WORD, _WORDS_OF_A_SET_OFF_RUN = 6, 20
 # A long message is read in windows, each between what led up to it and the message's end.
-_WHOLE_TOKENS, _WINDOW_TOKENS, _CONTEXT_TOKENS, _OPENING_TOKENS = 180, 110, 35, 12
+_WHOLE_TOKENS, _WINDOW_TOKENS, _CONTEXT_TOKENS = 180, 110, 35
+_OPENING_TOKENS, _TOKENS_INTO_A_PASTE = 12, 12
 _WINDOWS_AT_EACH_END = 3
 # What a change of voice must gain, in log odds summed over words.
 _AFTER_A_SENTENCE, _AFTER_A_MARK, _BETWEEN_WORDS = 1.0, 3.0, 5.0
@@ -95,5 +96,5 @@ def _cost_of_change(before: str, after: str) -> float:
 def _lead(tokens: list[int], odds: Floats) -> list[int]:
     """The opening, which says what the message is; then the last tokens, or the beginning of a paste that goes on."""
     own = np.flatnonzero(odds < 0)
-    end = (own[-1] if len(own) else 0) + _OPENING_TOKENS
+    end = (own[-1] if len(own) else 0) + _TOKENS_INTO_A_PASTE
     return tokens[:_OPENING_TOKENS] + tokens[_OPENING_TOKENS:end][-_CONTEXT_TOKENS:]
