@@ -120,6 +120,9 @@ class Neighbourhood:
     async def lines(self):
         store, seconds = f"memory-stores/{STORE}", defaultdict(list)
         processes = psutil.Process(self.server.pid).children()
+        for process in processes:
+            # Or the peak of an earlier part would hide this one's.
+            Path(f"/proc/{process.pid}/clear_refs").write_text("5")
         sizes_before = [peak_megabytes(process) for process in processes]
 
         def content(letter):
