@@ -62,26 +62,26 @@ roles:
   memory:
     replicas: 1
     resources:
-      requests: {cpu: 500m, memory: 512Mi}
+      requests: {cpu: 500m, memory: 1Gi}
       limits: {memory: 2Gi}
     autoscaling: *autoscaling
   # Searches conversations and builds contexts. With no replicas, the memory pods do that as well.
   recall:
     replicas: 0
     resources:
-      requests: {cpu: 500m, memory: 512Mi}
+      requests: {cpu: 500m, memory: 1Gi}
       limits: {memory: 2Gi}
     autoscaling: *autoscaling
   pipelines:
     replicas: 1
     resources:
       requests: {cpu: 100m, memory: 512Mi}
-      limits: {memory: 1Gi}
+      limits: {memory: 2Gi}
     autoscaling: *autoscaling
   worker:
     replicas: 1
     resources:
-      requests: {cpu: 500m, memory: 512Mi}
+      requests: {cpu: 500m, memory: 1Gi}
       limits: {memory: 2Gi}
     autoscaling: *autoscaling
 
