@@ -13,12 +13,12 @@ import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from statistics import median, quantiles
 
 import aiohttp
 import psutil
 
+from tests.benchmarks.process_memory import megabytes, reset_peak
 from tests.benchmarks.search_speed import fact, question, timed
 from tests.benchmarks.search_stack import STORE, embedded, search_stack
 from tests.support.api import Api, RestTransport
@@ -31,10 +31,6 @@ LINES, LINES_SECONDS, LINES_MEGABYTES = 149_000, 10, 300
 
 def verdict(met):
     return "" if met else " MISSED"
-
-
-def peak_megabytes(process):
-    return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 async def fill(api, store, actor, facts, per_entry=50):
@@ -122,8 +118,8 @@ class Neighbourhood:
         processes = psutil.Process(self.server.pid).children()
         for process in processes:
             # Or the peak of an earlier part would hide this one's.
-            Path(f"/proc/{process.pid}/clear_refs").write_text("5")
-        sizes_before = [peak_megabytes(process) for process in processes]
+            reset_peak(process)
+        sizes_before = [megabytes(process, "VmHWM") for process in processes]
 
         def content(letter):
             return "\n".join(f"{letter}{number:05x}" for number in range(LINES))
@@ -144,7 +140,7 @@ class Neighbourhood:
 
         times, _ = await self.searches_during(work())
         met = self.row(f"During work on three entries of {LINES:,} lines", times, 5)
-        growth = max(peak_megabytes(process) - size for process, size in zip(processes, sizes_before, strict=True))
+        growth = max(megabytes(process, "VmHWM") - size for process, size in zip(processes, sizes_before, strict=True))
         within = growth < LINES_MEGABYTES and max(map(median, seconds.values())) < LINES_SECONDS
         figures = ", ".join(f"{name} {median(each):.2f} s" for name, each in seconds.items())
         print(f"| Those entries: {figures}; peak memory grows by {growth:.0f} MB{verdict(within)} |")

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import io
-import re
 import resource
 import statistics
 import tempfile
@@ -20,6 +19,7 @@ import uvloop
 from afterturn.db.embedded import embedded_postgres
 from afterturn.v1 import sessions_pb2 as pb
 from afterturn.v1.sessions_pb2_grpc import SessionStoreStub
+from tests.benchmarks.process_memory import megabytes, reset_peak
 from tests.benchmarks.turns.bare import PAIR, STORE, rest_calls
 from tests.support.processes import ADMIN_TOKEN, serve
 
@@ -31,14 +31,10 @@ def milliseconds(latencies, percentile):
     return 1000 * sorted(latencies)[len(latencies) * percentile // 100]
 
 
-def megabytes(process, figure):
-    return int(re.search(rf"{figure}:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 // 10**6
-
-
 def peak_since_last_asked(process):
     peak = megabytes(process, "VmHWM")
-    Path(f"/proc/{process.pid}/clear_refs").write_text("5")
-    return f"peak {peak} MB"
+    reset_peak(process)
+    return f"peak {peak:.0f} MB"
 
 
 async def timed(work):
@@ -179,7 +175,7 @@ async def measure(options):
     with tempfile.TemporaryDirectory(prefix="afterturn-bench-") as folder:
         async with embedded_postgres(Path(folder) / "postgres") as postgres:
             async with serve("sessions", database_url=postgres.url) as alone:
-                print(f"`afterturn serve sessions`, idle: {megabytes(alone, 'VmRSS')} MB")
+                print(f"`afterturn serve sessions`, idle: {megabytes(alone, 'VmRSS'):.0f} MB")
             async with serve("sessions", "gateway", database_url=postgres.url) as server, rest_calls(server) as calls:
                 resource.prlimit(server.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
                 async with server.client() as client:
